@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(kcc VERSION 0.1.0 LANGUAGES C CXX)
+
+option(KCC_BUILD_TESTS "Build the tests and the simulated GPU" OFF)
+option(KCC_WARNINGS_AS_ERRORS "Fail the build on any warning in kcc's sources" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/Layout.cmake)
+include(cmake/Warnings.cmake)
+include(cmake/Toolchain.cmake)
+include(cmake/Bitcode.cmake)
+
+add_subdirectory(config)
+add_subdirectory(runtime)
+add_subdirectory(frontend)
+add_subdirectory(passes)
+add_subdirectory(plugins)
+add_subdirectory(driver)
+
+if(KCC_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

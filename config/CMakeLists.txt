@@ -1,0 +1,1 @@
+add_library(kcc_config INTERFACE)

@@ -1,0 +1,44 @@
+// The options that shape a compile, and how flags and kcc.toml combine into them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace kcc::detail {
+
+enum class MathProfile { Native, Uniform, Fast };
+enum class CastingRule { No, Equiv, Safe, SameKind, Unsafe };
+enum class LiteralRule { Exact, Weak };
+enum class EmitStage { Cuda, Llvm, Ptx, Cubin };
+enum class ReportFormat { Text, Json };
+
+struct Options {
+  /// The N of each sm_N that the user named, ascending. Each gets machine code.
+  std::vector<unsigned> GpuArchs;
+  std::vector<std::string> CpuArchs{"x86-64", "x86-64-v3", "x86-64-v4"};
+  MathProfile Math = MathProfile::Native;
+  CastingRule Casting = CastingRule::Unsafe;
+  LiteralRule Literals = LiteralRule::Exact;
+  unsigned StackBytes = 4096;
+  std::optional<EmitStage> Emit;
+  /// Where the emitted stage goes; "-" is standard output.
+  std::string EmitOutput = "-";
+  std::optional<ReportFormat> Report;
+  /// The kcc.toml that was read, or empty.
+  std::string ConfigFile;
+
+  /// PTX for the oldest architecture runs on all the others.
+  unsigned ptxArch() const { return GpuArchs.empty() ? 75 : GpuArchs.front(); }
+};
+
+struct OptionError {
+  std::string Message;
+};
+
+/// Applies the source file's kcc.toml, then \p Arguments, each "name=value" or "name".
+std::variant<Options, OptionError> resolveOptions(const std::vector<std::string> &Arguments,
+                                                  const std::string &SourceFile);
+
+} // namespace kcc::detail

@@ -1,0 +1,131 @@
+// What the compiler embeds in an object file for the runtime to read.
+// Users keep such objects: within a version nothing here moves or changes its meaning.
+#pragma once
+
+#include <stdint.h> // Device libraries are freestanding and have no <cstdint>.
+
+namespace kcc::detail::abi {
+
+inline constexpr uint32_t version = 1;
+inline constexpr uint32_t max_parameter_bytes = 4096;
+
+struct gpu_image {
+  uint32_t arch;    ///< 75 for sm_75.
+  uint32_t ptx_isa; ///< 63 for PTX 6.3; 0 marks a cubin.
+  const char *data; ///< PTX ends in a zero byte.
+  uint64_t size;
+};
+
+/// One to an object file, in writable memory.
+struct module {
+  const char *source_file;
+  const gpu_image *images;
+  uint64_t image_count;
+  void *dso_handle; ///< Lets the runtime release `state` when the library is unloaded.
+  void *state;      ///< The runtime's own; starts null.
+};
+
+struct parameter {
+  uint32_t offset; ///< In the argument block.
+  uint32_t size;
+};
+
+enum class memory_kind : uint32_t {
+  pointer,    ///< Must be null or device memory.
+  span,       ///< A uint64_t element count lies at `extents_offset`.
+  fixed_span, ///< `fixed_extent` elements.
+  view,       ///< `rank` uint64_t extents, and `rank` int64_t strides counted in elements.
+};
+
+enum class access : uint32_t {
+  none,
+  inquiry, ///< Only its size or shape is asked.
+  read,
+  write, ///< Never read, but elements that the kernel skips must keep their values.
+  read_write,
+  overwrite, ///< Never read, and every element is written.
+};
+
+/// A pointer, span or view somewhere in a kernel's parameters. Offsets are in the argument block.
+struct memory_argument {
+  const char *name; ///< As the user would write it: "image.pixels".
+  memory_kind kind;
+  access use;
+  uint32_t data_offset;
+  uint32_t extents_offset;
+  uint32_t strides_offset;
+  uint32_t rank;
+  uint64_t fixed_extent;
+  uint64_t element_size;
+  uint64_t element_alignment;
+};
+
+struct device_log;
+
+/// The start of every argument block; the parameters follow. On a GPU the whole block is the
+/// entry's one parameter.
+struct argument_header {
+  device_log *log; ///< Device memory. May be null unless the kernel can fail or print.
+  uint64_t tag;    ///< The runtime's name for this kernel, which a failing thread records.
+};
+
+/// What the CPU code of one thread block is told.
+struct cpu_block {
+  uint32_t grid_dim[3];
+  uint32_t block_dim[3];
+  uint32_t block_idx[3];
+  uint32_t dynamic_shared_bytes;
+  /// Aligned to 128 bytes: `static_shared_bytes`, then the dynamic shared memory.
+  void *shared;
+  /// Called after a failure is logged. Leaves the block's code at once and never returns.
+  void (*abandon)(const cpu_block *);
+};
+
+/// Runs every thread of one block. Only reads the argument block.
+using cpu_entry = void (*)(const void *arguments, const cpu_block *block);
+
+struct cpu_variant {
+  const char *name;
+  uint64_t features; ///< One bit for each row of cpu_features.def that the code needs.
+  cpu_entry entry;
+};
+
+enum kernel_flags : uint32_t {
+  has_grid_loop = 1U << 0,
+  /// The kernel asks for a thread or block index, or for the launch's shape.
+  uses_thread_index = 1U << 1,
+  can_fail = 1U << 2,
+  prints = 1U << 3,
+  /// A plain call must use `uniform_grid` blocks of `uniform_block` threads on every device.
+  uniform_shape = 1U << 4,
+};
+
+inline constexpr uint32_t uniform_grid = 256;
+inline constexpr uint32_t uniform_block = 256;
+
+/// One to a kernel, in writable memory.
+struct kernel {
+  uint32_t version; ///< First in every version, so that a newer descriptor can be refused.
+  uint32_t flags;
+  const char *name;  ///< For people: "ns::scale<float>".
+  const char *entry; ///< The entry's symbol in the GPU images.
+  module *owner;
+  const parameter *parameters;
+  const memory_argument *memory;
+  const cpu_variant *cpu_variants; ///< Best first.
+  uint32_t parameter_count;
+  uint32_t memory_count;
+  uint32_t cpu_variant_count;
+  uint32_t argument_bytes; ///< The whole block, header included.
+  uint32_t argument_alignment;
+  uint32_t static_shared_bytes;
+  uint32_t stack_bytes;    ///< The stack that a GPU thread needs; 0 unless the kernel recurses.
+  uint32_t fixed_block[3]; ///< All 0 where any block shape will do.
+  void *state;             ///< The runtime's own; starts null.
+};
+
+} // namespace kcc::detail::abi
+
+/// What a kernel's host body calls. `arguments[i]` points to the value of parameter i.
+/// Throws kcc::error.
+extern "C" void kcc_launch_kernel(kcc::detail::abi::kernel *kernel, void *const *arguments);

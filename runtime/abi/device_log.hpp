@@ -1,0 +1,44 @@
+// How device code hands failures and printed lines to the host. Part of the versioned format.
+#pragma once
+
+#include <stdint.h> // Device libraries are freestanding and have no <cstdint>.
+
+namespace kcc::detail::abi {
+
+/// The first failure since the host last cleared `claimed`. Strings end in a zero byte.
+struct failure_record {
+  uint32_t claimed;
+  uint32_t line; ///< 0, with an empty `file`, where unknown.
+  uint64_t tag;  ///< From the argument header.
+  uint32_t block_idx[3];
+  uint32_t thread_idx[3];
+  char file[256];
+  char message[512];
+};
+
+/// A thread takes room for a whole record by raising `print_used` atomically, never past
+/// `print_capacity`. If the record does not fit, it adds one to `print_dropped` instead.
+struct device_log {
+  unsigned char *print_data;
+  uint64_t print_capacity;
+  uint64_t print_used;
+  uint64_t print_dropped;
+  failure_record failure;
+};
+
+/// A record is a uint32_t count of the bytes that follow, a record_kind, then items. An item is
+/// an item_kind and its payload. Nothing is aligned or padded.
+enum class record_kind : uint8_t {
+  line,   ///< The items are written one after another, then a newline. Separators are items too.
+  printf, ///< The first item is the format; one follows for each conversion and each `*`.
+};
+
+enum class item_kind : uint8_t {
+  text,             ///< A uint32_t length, then that many bytes.
+  signed_integer,   ///< int64_t
+  unsigned_integer, ///< uint64_t
+  real,             ///< double, which a line shows as std::cout would.
+  address,          ///< uint64_t
+};
+
+} // namespace kcc::detail::abi

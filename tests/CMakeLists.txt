@@ -1,0 +1,10 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(gpusim)
+add_subdirectory(runtime)
+add_subdirectory(config)
+add_subdirectory(unit)
+add_subdirectory(e2e)
+add_subdirectory(math)
+add_subdirectory(tools)
