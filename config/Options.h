@@ -37,6 +37,9 @@ struct OptionError {
   std::string Message;
 };
 
+/// Applies one argument, "name=value" or "name", to \p Result.
+std::optional<OptionError> applyArgument(const std::string &Argument, Options &Result);
+
 /// Applies the source file's kcc.toml, then \p Arguments, each "name=value" or "name".
 std::variant<Options, OptionError> resolveOptions(const std::vector<std::string> &Arguments,
                                                   const std::string &SourceFile);

@@ -1,0 +1,2 @@
+add_library(kcc_test_support STATIC Workspace.cpp)
+target_link_libraries(kcc_test_support PUBLIC kcc_source_options)
