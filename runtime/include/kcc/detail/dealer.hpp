@@ -1,0 +1,90 @@
+// How the iterations of a grid loop are shared among the threads of a launch.
+#pragma once
+
+#include <kcc/detail/fail.hpp>
+#include <kcc/detail/primitives.hpp>
+
+#include <array>
+#include <cstddef>
+
+namespace kcc::detail {
+inline namespace KCC_DETAIL_MODE {
+
+/// Deals a row-major index space round the threads in runs of neighbours. The device picks the
+/// length of a run: 1 on a GPU, where neighbouring threads should touch neighbouring memory, and
+/// long on the CPU, where a run becomes a SIMD loop. A run is visited in pieces that end with
+/// their row. Only the constructor divides.
+template <std::size_t Rank> class dealer {
+public:
+  using digits = std::array<std::uint64_t, Rank>;
+
+  explicit dealer(digits extents) : extents_(extents) {
+    std::uint64_t count = extents[0];
+    bool overflows = false, empty = count == 0;
+    for_each_inner_axis([&](std::size_t axis) {
+      overflows |= __builtin_mul_overflow(count, extents[axis], &count);
+      empty |= extents[axis] == 0;
+    });
+    if (overflows && !empty)
+      kcc_device_fail("a grid loop has 2^64 iterations or more");
+    if (Rank > 1 && empty) {
+      for_each_inner_axis([&](std::size_t axis) { extents_[axis] = 1; });
+      extents_[0] = 0;
+    }
+    left_ = run_ = kcc_device_run_length(count);
+    position_ = split(kcc_device_thread_rank() * run_);
+    gap_ = split((kcc_device_thread_count() - 1) * run_);
+  }
+
+  bool more() const { return kcc_device_grid_continues(position_[0] < extents_[0]); }
+  const digits &position() const { return position_; }
+
+  std::uint64_t piece_length() const {
+    const std::uint64_t rest_of_row = extents_[last] - position_[last];
+    if (run_ == 1) // A constant on a GPU, where the loop over a piece then vanishes.
+      return 1;
+    return left_ < rest_of_row ? left_ : rest_of_row;
+  }
+
+  void next() {
+    std::uint64_t carry = piece_length();
+    const bool run_ends = run_ == 1 || carry == left_;
+    left_ = run_ends ? run_ : left_ - carry;
+    for_each_inner_axis([&](std::size_t axis) {
+      position_[axis] += carry + (run_ends ? gap_[axis] : 0);
+      carry = position_[axis] >= extents_[axis] ? 1 : 0;
+      position_[axis] -= carry != 0 ? extents_[axis] : 0;
+    });
+    position_[0] += carry + (run_ends ? gap_[0] : 0);
+  }
+
+private:
+  static constexpr std::size_t last = Rank - 1;
+
+  // Not a loop, so that the digits become registers before any loop is unrolled.
+  template <class Action> static void for_each_inner_axis(Action action) {
+    if constexpr (Rank > 2)
+      action(2);
+    if constexpr (Rank > 1)
+      action(1);
+  }
+
+  digits split(std::uint64_t linear) const {
+    digits result{};
+    for_each_inner_axis([&](std::size_t axis) {
+      result[axis] = linear % extents_[axis];
+      linear /= extents_[axis];
+    });
+    result[0] = linear;
+    return result;
+  }
+
+  digits extents_;
+  digits position_;
+  digits gap_; ///< From the end of this thread's run to the start of its next one.
+  std::uint64_t run_;
+  std::uint64_t left_;
+};
+
+} // namespace KCC_DETAIL_MODE
+} // namespace kcc::detail

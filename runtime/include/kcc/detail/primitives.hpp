@@ -1,0 +1,48 @@
+// The few functions through which kernels learn where they run.
+//
+// The compiler replaces each kcc_device_* function in device code. The bodies here serve calls
+// on the host, which is one thread in one block. Another compiler gets no bodies unless
+// KCC_SERIAL is defined, so that a kernel compiled by it fails to link.
+#pragma once
+
+#include <cstdint>
+
+#if __has_cpp_attribute(kcc::kernel) || defined(KCC_SERIAL)
+#define KCC_DETAIL_MODE with_primitives
+#define KCC_DETAIL_PRIMITIVE(host_value)                                                           \
+  {                                                                                                \
+    return host_value;                                                                             \
+  }
+#define KCC_DETAIL_LINKAGE extern "C" inline
+#else
+// The linker shows this name, and cannot merge what is in it with the code of a kcc object.
+#define KCC_DETAIL_MODE compile_this_file_with_kcc_or_define_KCC_SERIAL
+#define KCC_DETAIL_PRIMITIVE(host_value) ;
+#define KCC_DETAIL_LINKAGE
+#endif
+
+namespace kcc::detail {
+inline namespace KCC_DETAIL_MODE {
+
+// clang-format off
+KCC_DETAIL_LINKAGE unsigned kcc_device_thread_idx(int /*axis*/) KCC_DETAIL_PRIMITIVE(0)
+KCC_DETAIL_LINKAGE unsigned kcc_device_block_idx(int /*axis*/) KCC_DETAIL_PRIMITIVE(0)
+KCC_DETAIL_LINKAGE unsigned kcc_device_block_dim(int /*axis*/) KCC_DETAIL_PRIMITIVE(1)
+KCC_DETAIL_LINKAGE unsigned kcc_device_grid_dim(int /*axis*/) KCC_DETAIL_PRIMITIVE(1)
+
+/// This thread's number among all threads of the launch, and how many there are.
+KCC_DETAIL_LINKAGE std::uint64_t kcc_device_thread_rank() KCC_DETAIL_PRIMITIVE(0)
+KCC_DETAIL_LINKAGE std::uint64_t kcc_device_thread_count() KCC_DETAIL_PRIMITIVE(1)
+
+/// How many neighbouring iterations, out of `count`, a grid loop deals to a thread at a time.
+KCC_DETAIL_LINKAGE std::uint64_t kcc_device_run_length(std::uint64_t count) KCC_DETAIL_PRIMITIVE(count + 1)
+
+/// Returns its argument. A branch on it tells the compiler where a grid loop's body starts.
+KCC_DETAIL_LINKAGE bool kcc_device_grid_continues(bool more) KCC_DETAIL_PRIMITIVE(more)
+// clang-format on
+
+} // namespace KCC_DETAIL_MODE
+} // namespace kcc::detail
+
+#undef KCC_DETAIL_LINKAGE
+#undef KCC_DETAIL_PRIMITIVE

@@ -1,0 +1,116 @@
+// Loops whose iterations are shared among all threads of a launch.
+#pragma once
+
+#include <kcc/detail/dealer.hpp>
+#include <kcc/range.hpp>
+
+#include <array>
+
+namespace kcc::detail {
+inline namespace KCC_DETAIL_MODE {
+
+/// The indices of one piece of a grid2 or grid3 loop: only the last one changes.
+template <class T, std::size_t Rank> struct row_counter : counter<T> {
+  std::array<T, Rank> first;
+
+  std::array<T, Rank> value() const {
+    std::array<T, Rank> indices = first;
+    indices.back() = this->start;
+    return indices;
+  }
+};
+
+/// One thread's part of a grid loop, piece by piece.
+template <class T, std::size_t Rank> struct grid_share : dealer<Rank> {
+  progression<T> last_axis;
+
+  auto piece() const {
+    const auto &at = this->position();
+    const counter<T> along{
+        {last_axis[at.back()], last_axis.step, static_cast<distance_t<T>>(this->piece_length())}};
+    if constexpr (Rank == 1)
+      return along;
+    else if constexpr (Rank == 2)
+      return row_counter<T, 2>{along, {static_cast<T>(at[0]), 0}};
+    else
+      return row_counter<T, 3>{along, {static_cast<T>(at[0]), static_cast<T>(at[1]), 0}};
+  }
+};
+
+/// Visits the same values as the counted loops that the compiler writes for a direct use.
+template <class T, std::size_t Rank> class grid_iterator {
+public:
+  using value_type = std::conditional_t<Rank == 1, T, std::array<T, Rank>>;
+  using difference_type = std::ptrdiff_t;
+
+  explicit grid_iterator(grid_share<T, Rank> share) : share_(share), piece_(share.piece()) {}
+
+  value_type operator*() const { return piece_.value(); }
+  grid_iterator &operator++() {
+    if (piece_.count > 1) {
+      piece_.next();
+    } else {
+      share_.next();
+      piece_ = share_.piece();
+    }
+    return *this;
+  }
+  void operator++(int) { ++*this; }
+  bool operator==(std::default_sentinel_t) const { return !share_.more(); }
+
+private:
+  grid_share<T, Rank> share_;
+  decltype(share_.piece()) piece_;
+};
+
+template <class T, std::size_t Rank> class grid_range {
+public:
+  grid_range(std::array<std::uint64_t, Rank> extents, progression<T> last_axis)
+      : extents_(extents), last_axis_(last_axis) {}
+
+  grid_iterator<T, Rank> begin() const { return grid_iterator<T, Rank>(kcc_dealt(*this)); }
+  std::default_sentinel_t end() const { return {}; }
+
+  friend grid_share<T, Rank> kcc_dealt(grid_range range) {
+    return {dealer<Rank>(range.extents_), range.last_axis_};
+  }
+
+private:
+  std::array<std::uint64_t, Rank> extents_;
+  progression<T> last_axis_;
+};
+
+template <class... Extents>
+grid_range<index_t<Extents...>, sizeof...(Extents)> make_grid(Extents... extents) {
+  return {{make_progression<index_t<Extents...>>(extents).count...}, {}};
+}
+
+} // namespace KCC_DETAIL_MODE
+} // namespace kcc::detail
+
+namespace kcc {
+inline namespace KCC_DETAIL_MODE {
+
+/// grid(stop), grid(start, stop) or grid(start, stop, step): the values of the same range, each
+/// visited by exactly one thread.
+template <detail::integer... Bounds>
+  requires(sizeof...(Bounds) >= 1 && sizeof...(Bounds) <= 3)
+detail::grid_range<detail::index_t<Bounds...>, 1> grid(Bounds... bounds) {
+  const auto values = detail::make_progression<detail::index_t<Bounds...>>(bounds...);
+  return {{values.count}, values};
+}
+
+/// For `auto [i, j]`; j is the contiguous index.
+template <detail::integer N0, detail::integer N1>
+detail::grid_range<detail::index_t<N0, N1>, 2> grid2(N0 n0, N1 n1) {
+  return detail::make_grid(n0, n1);
+}
+
+/// For `auto [i, j, k]`; k is the contiguous index.
+template <detail::integer N0, detail::integer N1, detail::integer N2>
+detail::grid_range<detail::index_t<N0, N1, N2>, 3> grid3(N0 n0, N1 n1, N2 n2) {
+  return detail::make_grid(n0, n1, n2);
+}
+
+} // namespace KCC_DETAIL_MODE
+} // namespace kcc

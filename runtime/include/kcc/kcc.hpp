@@ -1,0 +1,20 @@
+// Everything that a kernel and its caller need.
+#pragma once
+
+#include <kcc/atomic.hpp>
+#include <kcc/buffer.hpp>
+#include <kcc/device.hpp>
+#include <kcc/dim3.hpp>
+#include <kcc/error.hpp>
+#include <kcc/grid.hpp>
+#include <kcc/launch.hpp>
+#include <kcc/print.hpp>
+#include <kcc/range.hpp>
+#include <kcc/stream.hpp>
+#include <kcc/thread.hpp>
+#include <kcc/view.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
