@@ -1,0 +1,43 @@
+// Separates kcc's options from Clang's, and works out what the latter ask for.
+#pragma once
+
+#include "driver/ResponseFile.h"
+
+#include <optional>
+
+namespace kcc::detail {
+
+struct Input {
+  enum class Language { Cxx, OtherCFamily, None };
+
+  std::string Path;
+  /// None for objects, libraries and assembly, which ignore -std.
+  Language Lang = Language::None;
+  /// A header is precompiled, never linked.
+  bool IsHeader = false;
+};
+
+struct CommandLine {
+  /// kcc's own options, as they were written.
+  Words Own;
+  /// Everything else, in order.
+  Words ForClang;
+
+  std::vector<Input> Inputs;
+  std::optional<std::string> Output;
+  /// Flags such as -l and -Wl, make Clang link even when no file is named.
+  bool HasLinkerFlags = false;
+  bool OnlyPreprocesses = false;
+  bool StopsBeforeLinking = false;
+  bool LinksStatically = false;
+  bool OnlyPrintsCommands = false;
+  /// The last option lacks its value, and would swallow any word put after it.
+  bool IsCutShort = false;
+
+  size_t countInputs(Input::Language Lang) const;
+  bool links() const;
+};
+
+CommandLine scanCommandLine(const Words &Arguments);
+
+} // namespace kcc::detail

@@ -1,0 +1,87 @@
+#include "driver/Plan.h"
+
+#include "driver/Failure.h"
+#include "driver/OwnOptions.h"
+
+namespace kcc::detail {
+namespace {
+
+void append(Words &To, const Words &More) { To.insert(To.end(), More.begin(), More.end()); }
+
+/// Adds flags of kcc's making, about which Clang must stay quiet in modes that ignore them.
+void appendQuietly(Words &Command, const Words &Flags) {
+  if (Flags.empty())
+    return;
+  Command.emplace_back("--start-no-unused-arguments");
+  append(Command, Flags);
+  Command.emplace_back("--end-no-unused-arguments");
+}
+
+Words pluginFlags(const Words &PluginArguments, const Installation &Kcc) {
+  Words Flags{"-fplugin=" + Kcc.plugin().string()};
+  for (const std::string &Argument : PluginArguments)
+    Flags.push_back("-fplugin-arg-kcc-" + Argument);
+  return Flags;
+}
+
+Words runtimeFlags(const Installation &Kcc) {
+  // The library goes by its path, since -L would expose the prefix's other libraries.
+  // -Xlinker, unlike -Wl, takes a path with a comma in it.
+  Words Flags{"-Wl,--push-state,--as-needed", "-Xlinker", Kcc.runtime(), "-lm", "-Wl,--pop-state"};
+  if (!Kcc.isSystem())
+    append(Flags, {"-Xlinker", "-rpath", "-Xlinker", Kcc.libraryFolder()});
+  return Flags;
+}
+
+void checkEmitRequest(const CommandLine &Line) {
+  if (size_t Sources = Line.countInputs(Input::Language::Cxx); Sources != 1)
+    throw Failure("--emit needs exactly one C++ source file, not " + std::to_string(Sources));
+  if (Line.OnlyPreprocesses)
+    throw Failure("--emit cannot be combined with -E, -M or -MM");
+}
+
+} // namespace
+
+Words planCompile(const CommandLine &Line, const Installation &Kcc) {
+  OwnOptions Own = parseOwnOptions(Line.Own);
+  const bool Emits = Own.Values.Emit.has_value();
+  Words Before, After;
+
+  if (Emits) {
+    checkEmitRequest(Line);
+    Own.PluginArguments.push_back("emit-output=" + Line.Output.value_or("-"));
+    // Lets --emit be added to any build command, whose -c or libraries it then leaves unused.
+    append(Before, {"-fsyntax-only", "-Qunused-arguments"});
+  }
+  if (Line.countInputs(Input::Language::Cxx) != 0) {
+    // It comes first, so the user's -std wins. Clang refuses it if any input is C.
+    if (Line.countInputs(Input::Language::OtherCFamily) == 0)
+      Before.emplace_back("-std=c++20");
+    append(Before, pluginFlags(Own.PluginArguments, Kcc));
+    // Naming /usr/include would move it ahead of libstdc++, whose #include_next then fails.
+    if (!Kcc.isSystem())
+      append(After, {"-isystem", Kcc.includeFolder()});
+  }
+  // The runtime is a shared library, so a static link is for programs without kernels.
+  if (!Emits && Line.links() && !Line.LinksStatically)
+    append(After, runtimeFlags(Kcc));
+
+  Words Command{Kcc.Clang};
+  appendQuietly(Command, Before);
+  append(Command, Line.ForClang);
+  if (!Line.IsCutShort)
+    appendQuietly(Command, After);
+  return Command;
+}
+
+Words planRunBuild(CommandLine Line, const std::string &Program, const Installation &Kcc) {
+  if (Line.Inputs.empty())
+    throw Failure("usage: kcc run FILE [OPTION]... [-- ARGS]");
+  if (Line.Output || !Line.links() || parseOwnOptions(Line.Own).Values.Emit)
+    throw Failure("kcc run builds a temporary program, so it takes no -o, -c, -E or --emit; "
+                  "the program's own arguments go after --");
+  Line.ForClang.insert(Line.ForClang.begin(), {"-O2", "-o", Program});
+  return planCompile(Line, Kcc);
+}
+
+} // namespace kcc::detail
