@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <map>
 #include <set>
+#include <span>
 
 #define TOML_EXCEPTIONS 0
 #include <toml++/toml.h>
@@ -27,8 +28,10 @@ public:
   RowReader(const toml::table &Group, const toml::table &Row) : Group(Group), Row(Row) {}
 
   Intrinsic read() {
-    rejectUnknownKeys(Row, {});
-    rejectUnknownKeys(Group, {"title", "rows"});
+    rejectUnknownKeys(Row, Columns);
+    rejectUnknownKeys(Group, Columns, {"title", "rows"});
+    if (const toml::table *Bounds = cell("ulp").as_table())
+      rejectUnknownKeys(*Bounds, {}, {"native", "uniform"});
     Intrinsic I;
     I.Group = required<std::string>(Group["title"], "title");
     I.Name = required<std::string>(cell("name"), "name");
@@ -90,10 +93,11 @@ private:
     return {required<unsigned>(Pair[0], "ulp"), required<unsigned>(Pair[1], "ulp")};
   }
 
-  void rejectUnknownKeys(const toml::table &Table, const std::set<std::string_view> &Extra) {
+  void rejectUnknownKeys(const toml::table &Table, std::span<const std::string_view> Known,
+                         const std::set<std::string_view> &Extra = {}) {
     for (const auto &Entry : Table) {
       std::string_view Key = Entry.first.str();
-      if (std::ranges::find(Columns, Key) == Columns.end() && !Extra.contains(Key))
+      if (std::ranges::find(Known, Key) == Known.end() && !Extra.contains(Key))
         fail("unknown key '" + std::string(Key) + "'");
     }
   }

@@ -3,7 +3,8 @@ kcc_compiler_library(kcc_math llvm
 
 kcc_embed_device_library(kcc_math KccMathLibrary
   library/complex_arithmetic.cpp library/complex_functions.cpp library/elementary.cpp
-  library/fast.cpp library/gamma.cpp library/parts.cpp library/remainder.cpp)
+  library/fast.cpp library/gamma.cpp library/libclc_repairs.cpp library/parts.cpp
+  library/remainder.cpp)
 
 find_file(KCC_LIBCLC nvptx64--.bc PATHS "${KCC_LLVM_PREFIX}" /usr /usr/local
   PATH_SUFFIXES lib/clc share/clc NO_DEFAULT_PATH REQUIRED)
@@ -14,3 +15,4 @@ add_custom_command(OUTPUT "${pruned}"
           "-Dtools=${KCC_LLVM_PREFIX}/bin" -P "${CMAKE_CURRENT_SOURCE_DIR}/PruneLibclc.cmake"
   DEPENDS "${KCC_LIBCLC}" "${table}" PruneLibclc.cmake VERBATIM)
 kcc_embed_file(kcc_math KccLibclc "${pruned}")
+install(FILES LICENSE.libclc DESTINATION share/doc/kcc)

@@ -128,7 +128,9 @@ void MathLinker::finish() {
   for (GlobalObject *Object : Linked) {
     Object->setLinkage(GlobalValue::InternalLinkage);
     Object->setComdat(nullptr);
-    Object->setName("kcc_" + Object->getName().ltrim('_').str());
+    StringRef Name = Object->getName().ltrim('_');
+    Name.consume_front("kcc_");
+    Object->setName("kcc_" + Name.str());
   }
 }
 
