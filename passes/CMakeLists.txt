@@ -1,1 +1,5 @@
 add_subdirectory(math)
+add_subdirectory(device)
+add_subdirectory(nvptx)
+add_subdirectory(cpu)
+add_subdirectory(rewrite)

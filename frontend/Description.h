@@ -1,0 +1,53 @@
+// The plain description of a file's kernels, which is all that the IR passes know of the AST.
+#pragma once
+
+#include "runtime/abi/descriptor.hpp"
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace kcc::detail {
+
+struct Parameter {
+  std::string Name;    ///< Empty if it has none; nothing can use it then, and it is not passed.
+  uint32_t Offset = 0; ///< In the argument block.
+  uint32_t Size = 0;
+  uint32_t Alignment = 1;
+  bool IsPointer = false;
+  /// For a parameter that holds no memory argument: whether the kernel looks at it at all.
+  bool IsUsed = false;
+};
+
+/// A pointer, span or view within a parameter.
+struct MemoryArgument {
+  std::string Name;
+  unsigned ParameterIndex = 0;
+  /// The name is left null. `use` starts as the most that the element type allows.
+  abi::memory_argument Layout{};
+  /// The source proves that the kernel stores to every element.
+  bool IsFullyWritten = false;
+};
+
+struct KernelDescription {
+  std::string Name;
+  std::string Entry; ///< Its symbol in the GPU images.
+  std::vector<Parameter> Parameters;
+  std::vector<MemoryArgument> Memory;
+  uint32_t ArgumentBytes = 0;
+  uint32_t Flags = 0; ///< abi::kernel_flags
+  uint32_t StackBytes = 0;
+  uint32_t SharedBytes = 0;
+  std::array<uint32_t, 3> FixedBlock{}; ///< All 0 where any shape will do.
+};
+
+/// The device copies each parameter out of the block, so the block needs no more than this.
+inline constexpr uint32_t ArgumentAlignment = 16;
+
+/// A place in the user's source, as a #line directive would name it.
+struct SourcePlace {
+  std::string File;
+  unsigned Line = 0;
+};
+
+} // namespace kcc::detail

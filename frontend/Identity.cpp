@@ -1,0 +1,151 @@
+#include "frontend/Identity.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/Support/MD5.h>
+
+using namespace clang;
+
+namespace kcc::detail {
+namespace {
+
+class IdentityWriter : public DynamicRecursiveASTVisitor {
+public:
+  IdentityWriter(const ASTContext &Context, raw_ostream &Out)
+      : Context(Context), Out(Out), Policy(Context.getPrintingPolicy()) {
+    Policy.AnonymousTagLocations = false;
+    Policy.SuppressScope = true; // A local type's scope would show the rewriter's wrapper.
+  }
+
+  void write(const NamedDecl &D) {
+    if (!InProgress.insert(&D).second)
+      return;
+    for (const DeclContext *Scope = D.getDeclContext(); Scope; Scope = Scope->getParent())
+      if (const auto *Parent = dyn_cast<NamedDecl>(Scope); Parent && !isWrapper(*Parent)) {
+        write(*Parent);
+        break;
+      }
+    Out << "::";
+    if (D.getIdentifier())
+      Out << D.getName();
+    else if (const auto *Function = dyn_cast<FunctionDecl>(&D))
+      Out << D.getDeclName().getNameKind() << "op" << Function->getOverloadedOperator();
+    writeDetails(D);
+    InProgress.erase(&D);
+  }
+
+  bool VisitTagType(TagType *Type) override {
+    Out << '{';
+    write(*Type->getDecl()->getDefinitionOrSelf());
+    Out << '}';
+    return true;
+  }
+
+private:
+  static bool isWrapper(const NamedDecl &D) {
+    return D.getIdentifier() &&
+           (D.getName() == EntryClassName || D.getName().starts_with(EntryFunctionName));
+  }
+
+  unsigned lineOf(const Decl &D) const {
+    return Context.getSourceManager().getPresumedLineNumber(D.getLocation());
+  }
+
+  void writeDetails(const NamedDecl &D) {
+    if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(&D))
+      return write(Class->getTemplateArgs().asArray());
+    if (const auto *Variable = dyn_cast<VarTemplateSpecializationDecl>(&D))
+      return write(Variable->getTemplateArgs().asArray());
+    if (const auto *Function = dyn_cast<FunctionDecl>(&D))
+      return writeOverload(*Function);
+    if (const auto *Tag = dyn_cast<TagDecl>(&D))
+      if (!Tag->getIdentifier() || Tag->getDeclContext()->isFunctionOrMethod())
+        writePosition(*Tag);
+  }
+
+  void writeOverload(const FunctionDecl &Function) {
+    if (const TemplateArgumentList *Arguments = Function.getTemplateSpecializationArgs())
+      write(Arguments->asArray());
+    for (const ParmVarDecl *Parameter : Function.parameters())
+      write(Parameter->getType());
+    if (const auto *Method = dyn_cast<CXXMethodDecl>(&Function))
+      Out << Method->getMethodQualifiers().getAsString() << Method->getRefQualifier();
+    // Templates can differ in their constraints alone.
+    if (const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern())
+      Out << '@' << lineOf(*Pattern);
+  }
+
+  void writePosition(const TagDecl &Tag) {
+    // The lambdas of a variable template's specialisations share one place and one scope.
+    const auto *Class = dyn_cast<CXXRecordDecl>(&Tag);
+    const auto *Owner = dyn_cast_or_null<VarTemplateSpecializationDecl>(
+        Class && Class->isLambda() ? Class->getLambdaContextDecl() : nullptr);
+    if (Owner)
+      write(*Owner);
+    const unsigned Line = lineOf(Tag);
+    unsigned Earlier = 0;
+    for (const Decl *Sibling : Tag.getLexicalDeclContext()->decls()) {
+      if (Sibling == &Tag)
+        break;
+      const auto *Other = dyn_cast<TagDecl>(Sibling);
+      Earlier += Other && Other->getDeclName() == Tag.getDeclName() && lineOf(*Other) == Line;
+    }
+    Out << '@' << Line << '.' << Earlier;
+  }
+
+  void write(QualType Type) {
+    Type = Type.getCanonicalType();
+    Out << '(';
+    Type.print(Out, Policy);
+    TraverseType(Type);
+    Out << ')';
+  }
+
+  void write(ArrayRef<TemplateArgument> Arguments) {
+    Out << '<';
+    for (const TemplateArgument &Argument : Arguments) {
+      if (Argument.getKind() == TemplateArgument::Type)
+        write(Argument.getAsType());
+      else if (Argument.getKind() == TemplateArgument::Pack)
+        write(Argument.getPackAsArray());
+      else
+        writeValue(Argument);
+      Out << ',';
+    }
+    Out << '>';
+  }
+
+  void writeValue(const TemplateArgument &Argument) {
+    Argument.print(Policy, Out, /*IncludeType=*/true);
+    if (const QualType Type = Argument.getNonTypeTemplateArgumentType(); !Type.isNull())
+      write(Type);
+    if (Argument.getKind() == TemplateArgument::Declaration)
+      write(*Argument.getAsDecl());
+    if (Argument.getKind() == TemplateArgument::Template)
+      if (const TemplateDecl *Template = Argument.getAsTemplate().getAsTemplateDecl())
+        write(*Template);
+  }
+
+  const ASTContext &Context;
+  raw_ostream &Out;
+  PrintingPolicy Policy;
+  llvm::SmallPtrSet<const Decl *, 8> InProgress;
+};
+
+} // namespace
+
+std::string identityOf(const NamedDecl &Declaration) {
+  std::string Identity;
+  llvm::raw_string_ostream Out(Identity);
+  IdentityWriter(Declaration.getASTContext(), Out).write(Declaration);
+  return Identity;
+}
+
+std::string entrySymbol(StringRef Identity) {
+  return (EntryFunctionName + "_" + llvm::MD5::hash(llvm::arrayRefFromStringRef(Identity)).digest())
+      .str();
+}
+
+} // namespace kcc::detail

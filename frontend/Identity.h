@@ -1,0 +1,19 @@
+// Names a declaration so that the host parse and the device parse agree on it.
+#pragma once
+
+#include <clang/AST/Decl.h>
+
+namespace kcc::detail {
+
+/// The class that the rewriter wraps round a kernel's body, and how its functions' names start.
+inline constexpr llvm::StringLiteral EntryClassName = "kcc_kernel";
+inline constexpr llvm::StringLiteral EntryFunctionName = "kcc_entry";
+
+/// Mangled names will not do: CUDA mode numbers lambdas differently. Here a local or unnamed type
+/// is known by its line and its order among its like on that line, which the rewriter keeps.
+std::string identityOf(const clang::NamedDecl &Declaration);
+
+/// What the device parse calls the entry of the kernel with this identity.
+std::string entrySymbol(llvm::StringRef Identity);
+
+} // namespace kcc::detail

@@ -1,0 +1,42 @@
+// A kernel definition in the host's AST.
+#pragma once
+
+#include <clang/AST/Decl.h>
+
+namespace kcc::detail {
+
+/// What [[kernel]] leaves on a declaration, as a Clang annotation.
+inline constexpr llvm::StringLiteral KernelAnnotation = "kcc.kernel";
+
+struct Kernel {
+  const clang::FunctionDecl *Function;
+  /// As the user wrote it. The function's own body is the launch stub by now.
+  const clang::Stmt *Body;
+};
+
+bool isKernel(const clang::FunctionDecl &Function);
+
+/// The cases of the kernel-declaration check, in the order of its message.
+enum class DeclarationFault {
+  NotFree,
+  NotVoid,
+  Noexcept,
+  Constexpr,
+  Variadic,
+  Coroutine,
+  Main,
+  MarkedLate,
+  Precompiled,
+  PromisesTooMuch,
+};
+
+void reportDeclarationFault(clang::DiagnosticsEngine &Diags, clang::SourceLocation Where,
+                            DeclarationFault Fault);
+
+/// Reports what is wrong with a function that is marked as a kernel, its parameters aside.
+bool checkKernelDeclaration(const clang::FunctionDecl &Function);
+
+/// "ns::scale<float>"
+std::string displayName(const clang::NamedDecl &Declaration);
+
+} // namespace kcc::detail

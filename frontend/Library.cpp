@@ -1,0 +1,89 @@
+#include "frontend/Library.h"
+
+#include "config/Intrinsics.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/Basic/Builtins.h>
+#include <clang/Basic/SourceManager.h>
+
+using namespace clang;
+
+namespace kcc::detail {
+
+static StringRef plainName(const NamedDecl &Declaration) {
+  return Declaration.getIdentifier() ? Declaration.getName() : "";
+}
+
+bool isInNamespace(const Decl &Declaration, StringRef Name) {
+  const NamespaceDecl *Outermost = nullptr;
+  for (const DeclContext *Scope = Declaration.getDeclContext(); Scope; Scope = Scope->getParent())
+    if (const auto *Namespace = dyn_cast<NamespaceDecl>(Scope))
+      Outermost = Namespace;
+  return Outermost && Outermost->getName() == Name;
+}
+
+bool isUserCode(const Decl &Declaration) {
+  const SourceManager &Sources = Declaration.getASTContext().getSourceManager();
+  return Declaration.getLocation().isValid() && !isInNamespace(Declaration, "kcc") &&
+         !Sources.isInSystemHeader(Sources.getExpansionLoc(Declaration.getLocation()));
+}
+
+bool isInTemplate(const Decl &Declaration) {
+  for (const Decl *D = &Declaration; D; D = cast_or_null<Decl>(D->getLexicalDeclContext())) {
+    const auto *Function = dyn_cast<FunctionDecl>(D);
+    const auto *Class = dyn_cast<CXXRecordDecl>(D);
+    if ((Function && Function->getTemplateInstantiationPattern()) ||
+        (Class && Class->getTemplateInstantiationPattern()) ||
+        (Class && Class->isLambda() &&
+         isa_and_nonnull<VarTemplateSpecializationDecl>(Class->getLambdaContextDecl())))
+      return true;
+  }
+  return false;
+}
+
+bool isKccFunction(const Decl *Declaration, StringRef Name) {
+  const auto *Function = dyn_cast_or_null<FunctionDecl>(Declaration);
+  return Function && !isa<CXXMethodDecl>(Function) && plainName(*Function) == Name &&
+         isInNamespace(*Function, "kcc");
+}
+
+const ClassTemplateSpecializationDecl *asSpecialisation(QualType Type, StringRef Namespace,
+                                                        StringRef Name) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Type->getAsCXXRecordDecl());
+  return Class && plainName(*Class) == Name && isInNamespace(*Class, Namespace) ? Class : nullptr;
+}
+
+StringRef cLibraryName(const FunctionDecl &Function) {
+  const FunctionDecl *Definition = Function.getDefinition();
+  if ((!Function.isExternC() && !Function.getBuiltinID()) || Function.isInStdNamespace() ||
+      (Definition && isUserCode(*Definition)))
+    return "";
+  StringRef Name = plainName(Function);
+  Name.consume_front("__builtin_");
+  if (Name.starts_with("__") && Name.ends_with("_chk"))
+    return Name.drop_front(2).drop_back(4);
+  return Name;
+}
+
+bool isPrimitive(const FunctionDecl &Function, StringRef Name) {
+  StringRef Own = plainName(Function);
+  return Own.consume_front("kcc_device_") && (Name.empty() || Own == Name);
+}
+
+bool isSuppliedByDevice(const FunctionDecl &Function) {
+  // Defined in passes/device/library, or turned into instructions by Clang.
+  static constexpr StringRef CFunctions[] = {
+      "__assert_fail", "abort",  "abs",    "bcmp",    "labs",   "llabs",
+      "memchr",        "memcmp", "memcpy", "memmove", "memset", "printf",
+      "putchar",       "puts",   "strcmp", "strlen",  "strncmp"};
+  if (isPrimitive(Function))
+    return true;
+  if (const StringRef Name = cLibraryName(Function); !Name.empty())
+    return llvm::is_contained(CFunctions, Name) || findMathFunction(Name);
+  const StringRef Name = plainName(Function);
+  return Function.isInStdNamespace() && !Function.isDefined() &&
+         (Name.starts_with("__throw_") || Name == "__glibcxx_assert_fail" || Name == "terminate");
+}
+
+} // namespace kcc::detail

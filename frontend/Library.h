@@ -1,0 +1,34 @@
+// What kcc knows about code that is not the user's: its own headers and the C and C++ libraries.
+#pragma once
+
+#include <clang/AST/Decl.h>
+
+namespace kcc::detail {
+
+/// Declared anywhere inside the top-level namespace \p Name.
+bool isInNamespace(const clang::Decl &Declaration, llvm::StringRef Name);
+
+/// Outside system headers and outside kcc's own.
+bool isUserCode(const clang::Decl &Declaration);
+
+/// An instantiation, or something inside one: other instantiations share its text.
+bool isInTemplate(const clang::Decl &Declaration);
+
+/// Whether this is the function, or a specialisation of the template, kcc::\p Name.
+bool isKccFunction(const clang::Decl *Declaration, llvm::StringRef Name);
+
+/// The class if \p Type is a specialisation of the template \p Namespace::\p Name, else null.
+const clang::ClassTemplateSpecializationDecl *
+asSpecialisation(clang::QualType Type, llvm::StringRef Namespace, llvm::StringRef Name);
+
+/// "expf" for expf, __builtin_expf and the fortified __expf_chk. Empty unless the function is a
+/// builtin or comes from the C library.
+llvm::StringRef cLibraryName(const clang::FunctionDecl &Function);
+
+/// One of the kcc_device_* functions of kcc's headers.
+bool isPrimitive(const clang::FunctionDecl &Function, llvm::StringRef Name = "");
+
+/// Whether the device has its own version of this function, whatever its body here says.
+bool isSuppliedByDevice(const clang::FunctionDecl &Function);
+
+} // namespace kcc::detail

@@ -1,0 +1,100 @@
+#include "frontend/Reach.h"
+
+#include "frontend/Library.h"
+
+using namespace clang;
+using namespace clang::ast_matchers;
+
+namespace kcc::detail {
+
+/// The definition whose code or value the device needs, or null.
+static const ValueDecl *definitionToCompile(const ValueDecl &Target) {
+  if (const auto *Variable = dyn_cast<VarDecl>(&Target))
+    return Variable->getInitializingDeclaration();
+  const auto &Function = cast<FunctionDecl>(Target);
+  if (isSuppliedByDevice(Function) || isKernel(Function) ||
+      Function.isReplaceableGlobalAllocationFunction())
+    return nullptr;
+  return Function.getDefinition();
+}
+
+Reach::Reach(ASTContext &Context, ArrayRef<Kernel> Kernels) : Context(Context) {
+  for (const Kernel &K : Kernels)
+    Code.push_back({evaluationOf(*K.Body, Context), K.Function, isUserCode(*K.Function), {}, {}});
+  for (size_t Next = 0; Next < Code.size(); ++Next) {
+    const DeviceCode &Caller = Code[Next];
+    for (const Use &U : Caller.Uses) {
+      auto [Entry, IsNew] = ByDeclaration.try_emplace(U.Target->getCanonicalDecl(), nullptr);
+      if (const ValueDecl *Definition = IsNew ? definitionToCompile(*U.Target) : nullptr)
+        Entry->second = &Code.emplace_back(evaluationOf(*Definition), Definition,
+                                           isUserCode(*Definition), &Caller, U.Where);
+    }
+  }
+}
+
+const DeviceCode *Reach::find(const ValueDecl &Declaration) const {
+  return ByDeclaration.lookup(Declaration.getCanonicalDecl());
+}
+
+bool Reach::leadsTo(ArrayRef<Use> Start,
+                    llvm::function_ref<bool(const FunctionDecl &)> Wanted) const {
+  SmallVector<ArrayRef<Use>> Pending{Start};
+  llvm::SmallPtrSet<const Decl *, 32> Seen;
+  while (!Pending.empty())
+    for (const Use &U : Pending.pop_back_val()) {
+      if (!Seen.insert(U.Target).second)
+        continue;
+      if (const auto *Function = dyn_cast<FunctionDecl>(U.Target); Function && Wanted(*Function))
+        return true;
+      if (const DeviceCode *Target = find(*U.Target))
+        Pending.push_back(Target->Uses);
+    }
+  return false;
+}
+
+void Reach::forEachMatch(const internal::DynTypedMatcher &Matcher, MatchHandler Handle) const {
+  struct Forwarder : MatchFinder::MatchCallback {
+    void run(const MatchFinder::MatchResult &Result) override { Handle(*Current, Result.Nodes); }
+    MatchHandler Handle;
+    const DeviceCode *Current = nullptr;
+  } Forward;
+  Forward.Handle = Handle;
+  MatchFinder Finder;
+  Finder.addDynamicMatcher(Matcher, &Forward);
+  for (const DeviceCode &C : Code) {
+    Forward.Current = &C;
+    for (const Stmt *S : C.Statements)
+      if (Matcher.canMatchNodesOfKind(ASTNodeKind::getFromNode(*S)))
+        Finder.match(*S, Context);
+  }
+}
+
+void Reach::report(const DeviceCode &In, SourceLocation Where, Check Failed,
+                   llvm::function_ref<void(const DiagnosticBuilder &)> AddArguments) const {
+  const DeviceCode *Blamed = &In;
+  SourceLocation BlamedAt = Where;
+  while (Blamed->Caller && (!Blamed->IsUserCode || Blamed->Definition->isImplicit())) {
+    BlamedAt = Blamed->CalledAt;
+    Blamed = Blamed->Caller;
+  }
+  if (BlamedAt.isInvalid())
+    BlamedAt = Blamed->Definition->getLocation();
+  if (!Reported.insert({BlamedAt, Failed}).second)
+    return;
+
+  DiagnosticsEngine &Diags = Context.getDiagnostics();
+  {
+    const DiagnosticBuilder Message = detail::report(Diags, BlamedAt, Failed);
+    if (AddArguments)
+      AddArguments(Message);
+  }
+  if (Blamed != &In)
+    note(Diags, Where, "it happens here, in '" + displayName(*In.Definition) + "'");
+  for (const DeviceCode *Step = Blamed; Step->Caller; Step = Step->Caller)
+    note(Diags, Step->CalledAt,
+         "'" + displayName(*Step->Definition) + "' is reached from " +
+             (Step->Caller->Caller ? "'" : "the kernel '") +
+             displayName(*Step->Caller->Definition) + "' here");
+}
+
+} // namespace kcc::detail

@@ -1,0 +1,60 @@
+// The graph of everything that a file's kernels reach.
+#pragma once
+
+#include "frontend/Diagnostics.h"
+#include "frontend/Evaluation.h"
+#include "frontend/Kernel.h"
+
+#include <clang/ASTMatchers/ASTMatchFinder.h>
+
+#include <deque>
+#include <set>
+
+namespace kcc::detail {
+
+/// A kernel, or a function or global that one reaches.
+struct DeviceCode : Evaluation {
+  const clang::ValueDecl *Definition = nullptr;
+  bool IsUserCode = false;
+  /// The first step of a shortest way back to a kernel. Null for a kernel.
+  const DeviceCode *Caller = nullptr;
+  clang::SourceLocation CalledAt;
+};
+
+class Reach {
+public:
+  Reach(clang::ASTContext &Context, llvm::ArrayRef<Kernel> Kernels);
+
+  clang::ASTContext &context() const { return Context; }
+
+  /// The kernels come first, in their order.
+  const std::deque<DeviceCode> &code() const { return Code; }
+
+  /// Null where there is no definition, or the device has its own.
+  const DeviceCode *find(const clang::ValueDecl &Declaration) const;
+
+  /// Whether the target of \p Start, or anything that it reaches, is a function that \p Wanted
+  /// accepts.
+  bool leadsTo(llvm::ArrayRef<Use> Start,
+               llvm::function_ref<bool(const clang::FunctionDecl &)> Wanted) const;
+
+  using MatchHandler =
+      llvm::function_ref<void(const DeviceCode &, const clang::ast_matchers::BoundNodes &)>;
+
+  /// Tries \p Matcher on each statement that runs on the device.
+  void forEachMatch(const clang::ast_matchers::internal::DynTypedMatcher &Matcher,
+                    MatchHandler Handle) const;
+
+  /// Reports a check at \p Where, or at the user's line that leads there if \p In is library code,
+  /// with the call chain as notes. Each check is reported once for each such place.
+  void report(const DeviceCode &In, clang::SourceLocation Where, Check Failed,
+              llvm::function_ref<void(const clang::DiagnosticBuilder &)> AddArguments = {}) const;
+
+private:
+  clang::ASTContext &Context;
+  std::deque<DeviceCode> Code;
+  llvm::DenseMap<const clang::Decl *, const DeviceCode *> ByDeclaration;
+  mutable std::set<std::pair<clang::SourceLocation, Check>> Reported;
+};
+
+} // namespace kcc::detail

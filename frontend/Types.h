@@ -1,0 +1,22 @@
+// Questions about types that several checks ask.
+#pragma once
+
+#include <clang/AST/DeclCXX.h>
+
+namespace kcc::detail {
+
+/// long double, __float128 and their complex types.
+bool isHostOnlyFloat(clang::QualType Type);
+
+/// A base class, a field or a lambda's capture.
+struct Member {
+  clang::QualType Type;
+  llvm::StringRef Name; ///< Empty for a base, and for what a library hides.
+  uint64_t Offset;
+};
+
+/// Stops, and returns false, once \p Visit returns false.
+bool forEachMember(const clang::CXXRecordDecl &Class,
+                   llvm::function_ref<bool(const Member &)> Visit);
+
+} // namespace kcc::detail

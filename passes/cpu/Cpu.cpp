@@ -1,0 +1,135 @@
+#include "passes/cpu/Cpu.h"
+
+#include "passes/cpu/Remarks.h"
+#include "passes/device/Passes.h"
+#include "passes/device/Utilities.h"
+#include "passes/math/Math.h"
+
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+extern "C" const char KccCpuLibraryBegin[], KccCpuLibraryEnd[];
+
+namespace kcc::detail {
+
+static std::unique_ptr<TargetMachine> createMachine(const Triple &Host) {
+  std::string Unused;
+  return std::unique_ptr<TargetMachine>(TargetRegistry::lookupTarget(Host, Unused)
+                                            ->createTargetMachine(Host, "x86-64", "", {},
+                                                                  Reloc::PIC_, std::nullopt,
+                                                                  CodeGenOptLevel::Aggressive));
+}
+
+static void addEntry(Function &Thread, const KernelDescription &Kernel) {
+  Module &M = *Thread.getParent();
+  IRBuilder<> B(M.getContext());
+  Type *Pointer = B.getPtrTy();
+  Function *Entry = Function::Create(FunctionType::get(B.getVoidTy(), {Pointer, Pointer}, false),
+                                     GlobalValue::ExternalLinkage, "", M);
+  Entry->takeName(&Thread);
+  Entry->setDoesNotThrow();
+  // Nothing writes either during a launch, which lets their fields stay in registers.
+  for (const unsigned Index : {0, 1}) {
+    Entry->addParamAttr(Index, Attribute::NoAlias);
+    Entry->addParamAttr(Index, Attribute::ReadOnly);
+  }
+  Entry->addDereferenceableParamAttr(0, Kernel.ArgumentBytes);
+  Entry->addDereferenceableParamAttr(1, sizeof(abi::cpu_block));
+  Entry->addParamAttr(0, Attribute::getWithAlignment(M.getContext(), Align(ArgumentAlignment)));
+  Thread.setLinkage(GlobalValue::InternalLinkage);
+  Thread.addFnAttr(Attribute::AlwaysInline);
+
+  B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Entry));
+  B.SetCurrentDebugLocation(describeAsArtificial(*Entry, Thread));
+  const FunctionCallee RunBlock = M.getOrInsertFunction("kcc_cpu_run_block", B.getVoidTy(), Pointer,
+                                                        Pointer, Pointer, B.getInt1Ty());
+  B.CreateCall(RunBlock, {Entry->getArg(0), Entry->getArg(1), &Thread,
+                          B.getInt1((Kernel.Flags & abi::uniform_shape) != 0)});
+  B.CreateRetVoid();
+}
+
+static void setProcessor(Module &M, const CpuVariant &Variant) {
+  for (Function &F : M) {
+    if (F.isDeclaration()) {
+      F.setDSOLocal(false);
+      continue;
+    }
+    F.addFnAttr("target-cpu", "x86-64");
+    F.addFnAttr("tune-cpu", Variant.TuneFor);
+    F.addFnAttr("target-features", Variant.featureString());
+    F.addFnAttr("probe-stack", "inline-asm"); // A large local array must not leap the guard page.
+    F.setUWTableKind(UWTableKind::Default);
+  }
+}
+
+static PipelineTuningOptions vectorising() {
+  PipelineTuningOptions Tuning;
+  Tuning.LoopVectorization = Tuning.SLPVectorization = true;
+  return Tuning;
+}
+
+static CpuCode compileVariant(const Module &Simplified, const CpuVariant &Variant,
+                              TargetMachine &Machine, const DeviceProgram &Program,
+                              const Options &Opts) {
+  const std::unique_ptr<Module> M = CloneModule(Simplified);
+  setProcessor(*M, Variant);
+  TargetLibraryInfoImpl Library(M->getTargetTriple());
+  addVectorMath(Library, Opts, Variant.Features);
+  Optimiser Opt(&Machine, &Library, vectorising());
+  const auto Optimise = [&] {
+    Opt.run(Opt.builder().buildModuleOptimizationPipeline(OptimizationLevel::O3,
+                                                          ThinOrFullLTOPhase::None),
+            *M);
+  };
+  CpuCode Code{Variant, {}, {}};
+  if (Opts.Report)
+    Code.ByEntry = watchVectoriser(M->getContext(), Optimise);
+  else
+    Optimise();
+
+  for (const KernelDescription &Kernel : Program.Kernels)
+    M->getFunction(Kernel.Entry)->setName(Code.symbolOf(Kernel));
+  raw_string_ostream Out(Code.Bitcode);
+  WriteBitcodeToFile(*M, Out);
+  return Code;
+}
+
+Expected<std::vector<CpuCode>> lowerForCpu(const DeviceProgram &Program, const Options &Opts,
+                                           const HostTarget &Host) {
+  Expected<std::vector<CpuVariant>> Variants = cpuVariants(Opts.CpuArchs);
+  if (!Variants)
+    return Variants.takeError();
+  const std::unique_ptr<TargetMachine> Machine = createMachine(Host.Triple);
+  const std::unique_ptr<Module> M = CloneModule(*Program.IR);
+  if (!Host.WantsLineTables)
+    StripDebugInfo(*M);
+  M->setTargetTriple(Host.Triple);
+  M->setDataLayout(Machine->createDataLayout());
+
+  linkDeviceLibrary(*M, KccCpuLibraryBegin, KccCpuLibraryEnd);
+  passContextAsParameter(*M);
+  for (const KernelDescription &Kernel : Program.Kernels)
+    addEntry(*M->getFunction(Kernel.Entry), Kernel);
+  linkDeviceLibrary(*M, KccCpuLibraryBegin, KccCpuLibraryEnd);
+  if (Error E = verify(*M, "the CPU"))
+    return E;
+
+  // What does not depend on the vector width is done once, for the least of the variants.
+  setProcessor(*M, Variants->back());
+  Optimiser Opt(Machine.get(), nullptr, vectorising());
+  Opt.run(Opt.builder().buildModuleSimplificationPipeline(OptimizationLevel::O3,
+                                                          ThinOrFullLTOPhase::None),
+          *M);
+  std::vector<CpuCode> Code;
+  for (const CpuVariant &Variant : *Variants)
+    Code.push_back(compileVariant(*M, Variant, *Machine, Program, Opts));
+  return Code;
+}
+
+} // namespace kcc::detail

@@ -1,0 +1,191 @@
+#include "passes/device/Passes.h"
+#include "passes/device/Utilities.h"
+
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace kcc::detail {
+namespace {
+
+struct Message {
+  std::string Format;
+  Value *Text = nullptr;
+  SmallVector<Value *, 2> Numbers = {};
+};
+
+/// "std::array" and "at" for std::array::at(unsigned long), and whether a C string comes first.
+struct Signature {
+  std::string Scope, Name;
+  bool TakesText = false;
+};
+
+Signature signatureOf(const Function &F) {
+  const std::string Mangled = F.getName().str();
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Mangled.c_str()) || !Demangler.isFunction())
+    return {"", Mangled};
+  const auto Take = [](char *Owned) {
+    const std::unique_ptr<char, decltype(&std::free)> Guard(Owned, std::free);
+    return std::string(Owned ? Owned : "");
+  };
+  return {Take(Demangler.getFunctionDeclContextName(nullptr, nullptr)),
+          Take(Demangler.getFunctionBaseName(nullptr, nullptr)),
+          Take(Demangler.getFunctionParameters(nullptr, nullptr)).starts_with("(char const*")};
+}
+
+std::string escaped(StringRef Text) { return join(split(Text, '%'), "%%"); }
+
+/// Ends the block at \p Cut with a failure that lies at \p Where.
+void failAt(Instruction &Cut, const DebugLoc &Where, Message M) {
+  IRBuilder<> B(&Cut);
+  B.SetCurrentDebugLocation(Where);
+  auto *Marker =
+      cast<Function>(Cut.getModule()
+                         ->getOrInsertFunction(FailureMarker, B.getVoidTy(), B.getPtrTy(),
+                                               B.getPtrTy(), B.getInt64Ty(), B.getInt64Ty())
+                         .getCallee());
+  // Two failures that were merged into one would have no line.
+  for (const auto Kind :
+       {Attribute::NoReturn, Attribute::NoUnwind, Attribute::Cold, Attribute::NoMerge})
+    Marker->addFnAttr(Kind);
+  M.Numbers.resize(2, B.getInt64(0));
+  B.CreateCall(Marker, {B.CreateGlobalString(M.Format),
+                        M.Text ? M.Text : ConstantPointerNull::get(B.getPtrTy()),
+                        B.CreateZExtOrTrunc(M.Numbers[0], B.getInt64Ty()),
+                        B.CreateZExtOrTrunc(M.Numbers[1], B.getInt64Ty())});
+  changeToUnreachable(&Cut);
+}
+
+/// The instructions from an exception's allocation up to its throw.
+SmallVector<Instruction *> codeThatBuilds(CallInst &Allocation) {
+  SmallVector<Instruction *> Code;
+  for (BasicBlock *Block : depth_first(Allocation.getParent()))
+    for (Instruction &I : *Block)
+      if (Block != Allocation.getParent() || Allocation.comesBefore(&I))
+        Code.push_back(&I);
+  return Code;
+}
+
+/// The message is the constructor's argument where that is a C string which is already at hand,
+/// and otherwise the string literals that went into it.
+void markThrow(CallInst &Allocation) {
+  std::string Type = "an exception";
+  SmallVector<std::string> Literals;
+  Value *Text = nullptr;
+  for (Instruction *I : codeThatBuilds(Allocation)) {
+    for (Value *Operand : I->operands())
+      if (StringRef Literal; Operand->getType()->isPointerTy() &&
+                             getConstantStringInfo(Operand, Literal) && !Literal.empty())
+        Literals.push_back(escaped(Literal));
+    auto *Call = dyn_cast<CallInst>(I);
+    if (!Call || !Call->getCalledFunction() || Call->arg_empty() ||
+        Call->getArgOperand(0) != &Allocation)
+      continue;
+    const Signature Constructor = signatureOf(*Call->getCalledFunction());
+    if (!Constructor.Scope.empty() && Constructor.Scope.ends_with(Constructor.Name))
+      Type = Constructor.Scope;
+    auto *Load = Constructor.TakesText ? dyn_cast<LoadInst>(Call->getArgOperand(1)) : nullptr;
+    if (Load && isa<AllocaInst>(Load->getPointerOperand()) && Load == Allocation.getNextNode()) {
+      Load->moveBefore(Allocation.getIterator());
+      Text = Load;
+    }
+  }
+  const std::string Detail = Text ? ": %s" : Literals.empty() ? "" : ": " + join(Literals, "...");
+  failAt(Allocation, Allocation.getDebugLoc(), {"threw " + escaped(Type) + Detail, Text});
+}
+
+/// For libstdc++'s std::__throw_out_of_range and its kin.
+Message describeLibraryThrow(CallInst &Call, StringRef Type, bool TakesText) {
+  const bool IsFormatted = Type.consume_back("_fmt");
+  Message M{("threw std::" + Type).str()};
+  if (StringRef Format; IsFormatted && getConstantStringInfo(Call.getArgOperand(0), Format)) {
+    M.Format += (": " + Format).str();
+    for (Value *Argument : drop_begin(Call.args()))
+      if (Argument->getType()->isPointerTy())
+        M.Text = Argument;
+      else
+        M.Numbers.push_back(Argument);
+  } else if (TakesText) {
+    M.Format += ": %s";
+    M.Text = Call.getArgOperand(0);
+  }
+  return M;
+}
+
+std::optional<Message> describeCall(CallInst &Call, const Signature &Callee) {
+  StringRef Name = Callee.Name;
+  if (Name == "kcc_device_fail")
+    return Message{"%s", Call.getArgOperand(0)};
+  if (Name == "__assert_fail")
+    return Message{"assertion '%s' failed", Call.getArgOperand(0)};
+  if (Name == "abort" || Name == "__cxa_pure_virtual" || Name == "__cxa_deleted_virtual")
+    return Message{"called std::abort"};
+  if (Name == "__cxa_rethrow")
+    return Message{"rethrew with no exception in flight"};
+  if (Name == "llvm.trap" || Name == "llvm.ubsantrap" || Name == "llvm.debugtrap")
+    return Message{"reached a trap"};
+  if (Callee.Scope != "std")
+    return std::nullopt;
+  if (Name == "terminate")
+    return Message{"called std::terminate"};
+  if (Name == "__glibcxx_assert_fail")
+    return Message{"the standard library's check '%s' failed", Call.getArgOperand(3)};
+  if (Name.consume_front("__throw_"))
+    return describeLibraryThrow(Call, Name, Callee.TakesText);
+  return std::nullopt;
+}
+
+} // namespace
+
+void markFailures(Module &M) {
+  // Marking one failure can delete others that came after it.
+  const auto CallsOf = [&](StringRef Name) {
+    const SmallVector<CallInst *> Calls = callsOf(M, Name);
+    return SmallVector<WeakVH>(Calls.begin(), Calls.end());
+  };
+  for (const WeakVH &Allocation : CallsOf("__cxa_allocate_exception"))
+    if (Allocation)
+      markThrow(*cast<CallInst>(Allocation));
+  for (Function &F : M) {
+    if (!F.isDeclaration() || F.getName() == FailureMarker)
+      continue;
+    const Signature Callee = signatureOf(F);
+    for (const WeakVH &Handle : CallsOf(F.getName()))
+      if (auto *Call = cast_or_null<CallInst>(Handle))
+        if (std::optional<Message> Failure = describeCall(*Call, Callee))
+          failAt(*Call, Call->getDebugLoc(), std::move(*Failure));
+  }
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      removeUnreachableBlocks(F);
+  Optimiser().run("globaldce", M);
+}
+
+void lowerFailures(DeviceProgram &Program) {
+  Module &M = *Program.IR;
+  StringMap<Constant *> FileNames;
+  for (CallInst *Marker : callsOf(M, FailureMarker)) {
+    IRBuilder<> B(Marker);
+    const SourcePlace Place = Program.placeOf(*Marker);
+    Constant *&File = FileNames[Place.File];
+    if (!File)
+      File = B.CreateGlobalString(Place.File);
+    SmallVector<Value *> Arguments(Marker->args());
+    append_values(Arguments, File, B.getInt32(Place.Line));
+    const auto Types = map_to_vector(Arguments, [](Value *V) { return V->getType(); });
+    B.CreateCall(
+        M.getOrInsertFunction("kcc_device_stop", FunctionType::get(B.getVoidTy(), Types, false)),
+        Arguments);
+    Marker->eraseFromParent();
+  }
+  linkSupportLibrary(M);
+}
+
+} // namespace kcc::detail

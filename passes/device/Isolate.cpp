@@ -1,0 +1,78 @@
+#include "passes/device/Passes.h"
+#include "passes/device/Utilities.h"
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace kcc::detail {
+
+/// Constant memory holds only 64 KiB and is slow when threads index it differently.
+static void moveToGenericMemory(GlobalVariable &Old) {
+  auto *New =
+      new GlobalVariable(*Old.getParent(), Old.getValueType(), Old.isConstant(), Old.getLinkage(),
+                         Old.hasInitializer() ? Old.getInitializer() : nullptr, "", &Old,
+                         GlobalValue::NotThreadLocal, /*AddressSpace=*/0);
+  New->setAlignment(Old.getAlign());
+  New->setUnnamedAddr(Old.getUnnamedAddr());
+  New->takeName(&Old);
+  Old.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(New, Old.getType()));
+  Old.eraseFromParent();
+}
+
+static void declarePrimitive(Function &F) {
+  F.deleteBody();
+  F.setComdat(nullptr);
+  F.removeFnAttr(Attribute::InlineHint);
+  F.removeFnAttr(Attribute::NoInline);
+  // Those that return a value only ask where the thread is.
+  if (F.getReturnType()->isVoidTy())
+    return;
+  F.setDoesNotAccessMemory();
+  F.setWillReturn();
+  F.setNoSync();
+}
+
+static void makeDeviceNeutral(Function &F) {
+  clearTargetAttributes(F);
+  F.setSection("");
+  // CUDA mode marks every function convergent, in case it reaches a barrier.
+  if (!F.isIntrinsic())
+    F.setNotConvergent();
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      Call->removeFnAttr(Attribute::Convergent);
+  if (F.getName().starts_with("kcc_device_"))
+    declarePrimitive(F);
+}
+
+void isolateKernels(DeviceProgram &Program) {
+  Module &M = *Program.IR;
+  for (GlobalVariable &G : make_early_inc_range(M.globals()))
+    if (G.getName().starts_with("llvm."))
+      G.eraseFromParent();
+    else if (G.getAddressSpace() != 0)
+      moveToGenericMemory(G);
+  for (NamedMDNode &Node : make_early_inc_range(M.named_metadata()))
+    if (Node.getName() != "llvm.dbg.cu")
+      M.eraseNamedMetadata(&Node);
+  M.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
+  M.setModuleInlineAsm("");
+
+  StringSet<> Entries;
+  for (const KernelDescription &Kernel : Program.Kernels)
+    Entries.insert(Kernel.Entry);
+  for (Function &F : M)
+    makeDeviceNeutral(F);
+  for (GlobalValue &G : M.global_values()) {
+    if (auto *Object = dyn_cast<GlobalObject>(&G))
+      Object->setComdat(nullptr);
+    G.setVisibility(GlobalValue::DefaultVisibility);
+    if (!G.isDeclaration() && !G.hasLocalLinkage() && !Entries.contains(G.getName()))
+      G.setLinkage(GlobalValue::InternalLinkage);
+  }
+  Optimiser().run("globaldce", M);
+}
+
+} // namespace kcc::detail

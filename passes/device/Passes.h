@@ -1,0 +1,44 @@
+// The IR work that is done once for all devices, in the order in which it runs.
+#pragma once
+
+#include "config/Options.h"
+#include "passes/device/Program.h"
+
+namespace kcc::detail {
+
+/// Needs Clang's output, and the symbol of each kernel's __global__ function in it.
+/// Leaves a thread function for each kernel, which unpacks the argument block.
+llvm::Error wrapEntries(DeviceProgram &Program, llvm::ArrayRef<std::string> Symbols);
+
+/// Needs the thread functions. Leaves only what they reach, with nothing in it that is particular
+/// to CUDA, and with the host's bodies of the kcc_device_* primitives removed.
+void isolateKernels(DeviceProgram &Program);
+
+/// Needs unoptimised code. Turns every throw, assert, abort and trap into a call of
+/// FailureMarker, without the code that built the exception.
+void markFailures(llvm::Module &M);
+
+/// Defines printing and the C string functions.
+void linkSupportLibrary(llvm::Module &M);
+
+/// Inlines generously and promotes variables to registers, but leaves loops as they are.
+void simplify(llvm::Module &M);
+
+/// Needs inlining done, which brings library code under the user's lines. Turns each
+/// FailureMarker into code that logs the failure with its place and ends the thread.
+void lowerFailures(DeviceProgram &Program);
+
+/// Fails for a function or a variable that nothing will define.
+llvm::Error checkDefinitions(const DeviceProgram &Program);
+
+/// Notes which kernels can fail or print, and how much stack those that recurse need.
+void describeNeeds(DeviceProgram &Program, const Options &Opts);
+
+/// Needs a device's primitives linked, which call kcc_device_context(). Leaves that value as a
+/// new last parameter of the functions that need it, and of every thread function.
+void passContextAsParameter(llvm::Module &M);
+
+/// void(ptr Format, ptr Text, i64, i64): see formatMessage in library/Failure.cpp.
+inline constexpr llvm::StringLiteral FailureMarker = "kcc.failure";
+
+} // namespace kcc::detail

@@ -1,0 +1,39 @@
+// A file's device code in IR, as the passes hand it to one another.
+#pragma once
+
+#include "frontend/Description.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Error.h>
+
+namespace kcc::detail {
+
+/// Each kernel's `Entry` names a function `void(ptr Arguments)` of the module, which runs one
+/// thread. Those are the only functions with external linkage.
+struct DeviceProgram {
+  std::unique_ptr<llvm::Module> IR;
+  std::vector<KernelDescription> Kernels;
+  /// The files whose lines mean something to the user.
+  std::vector<std::string> UserFiles;
+
+  llvm::Function &threadFunction(const KernelDescription &Kernel) const {
+    return *IR->getFunction(Kernel.Entry);
+  }
+
+  /// The innermost frame of the instruction that lies in one of those files, else its innermost.
+  SourcePlace placeOf(const llvm::Instruction &I) const;
+};
+
+/// Something in the user's code that only shows in the IR.
+struct PlacedError : llvm::ErrorInfo<PlacedError> {
+  static char ID;
+  SourcePlace Place;
+  std::string Message;
+
+  PlacedError(SourcePlace Place, const llvm::Twine &Message)
+      : Place(std::move(Place)), Message(Message.str()) {}
+  void log(llvm::raw_ostream &Out) const override { Out << Message; }
+  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
+};
+
+} // namespace kcc::detail

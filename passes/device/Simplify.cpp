@@ -1,0 +1,37 @@
+#include "passes/device/Passes.h"
+#include "passes/device/Utilities.h"
+
+#include <llvm/Transforms/IPO/ExpandVariadics.h>
+#include <llvm/Transforms/IPO/Inliner.h>
+
+using namespace llvm;
+
+extern "C" const char KccSupportLibraryBegin[], KccSupportLibraryEnd[];
+
+namespace kcc::detail {
+
+void linkSupportLibrary(Module &M) {
+  linkDeviceLibrary(M, KccSupportLibraryBegin, KccSupportLibraryEnd);
+}
+
+void simplify(Module &M) {
+  // Calls hide memory from the analyses, stop the vectoriser and are dear on a GPU.
+  constexpr int InlineThreshold = 3000;
+  constexpr StringRef Cleanup =
+      "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,simplifycfg)";
+
+  Optimiser Opt;
+  ModulePassManager Passes;
+  // The code has NVPTX's va_list, which x86 would misread.
+  Passes.addPass(ExpandVariadicsPass(ExpandVariadicsMode::Lowering));
+  cantFail(Opt.builder().parsePassPipeline(Passes, "function(lower-expect,sroa,early-cse)"));
+  ModuleInlinerWrapperPass Inliner(getInlineParams(InlineThreshold), /*MandatoryFirst=*/true, {},
+                                   InliningAdvisorMode::Default, /*MaxDevirtIterations=*/4);
+  cantFail(Opt.builder().parsePassPipeline(Inliner.getPM(), (Cleanup + ",function-attrs").str()));
+  Passes.addPass(std::move(Inliner));
+  cantFail(Opt.builder().parsePassPipeline(
+      Passes, ("function(lower-constant-intrinsics)," + Cleanup + ",globaldce").str()));
+  Opt.run(std::move(Passes), M);
+}
+
+} // namespace kcc::detail

@@ -1,0 +1,53 @@
+// Small tools that the IR passes of every device share.
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+
+namespace kcc::detail {
+
+using FunctionSet = llvm::SmallSetVector<llvm::Function *, 16>;
+
+/// \p Root and everything that it may call, directly or through a pointer.
+FunctionSet calleesOf(llvm::Function &Root);
+
+/// The direct calls of the function with this name; none if there is no such function.
+llvm::SmallVector<llvm::CallInst *> callsOf(llvm::Module &M, llvm::StringRef Name);
+
+/// Links what \p M uses of an embedded device library, with internal linkage.
+void linkDeviceLibrary(llvm::Module &M, const char *Begin, const char *End);
+
+/// Removes what Clang noted about the NVPTX target, so that functions inline into one another.
+void clearTargetAttributes(llvm::Function &F);
+
+/// Inlined code keeps its lines only in a function that has debug information itself. Gives
+/// \p Wrapper some, and returns the location for its call of \p Body.
+llvm::DebugLoc describeAsArtificial(llvm::Function &Wrapper, const llvm::Function &Body);
+
+/// LLVM's pass and analysis managers, set up for one target.
+class Optimiser {
+public:
+  explicit Optimiser(llvm::TargetMachine *Target = nullptr,
+                     const llvm::TargetLibraryInfoImpl *Library = nullptr,
+                     llvm::PipelineTuningOptions Tuning = {});
+
+  llvm::PassBuilder &builder() { return Builder; }
+  llvm::FunctionAnalysisManager &functionAnalyses() { return Functions; }
+
+  void run(llvm::ModulePassManager Passes, llvm::Module &M);
+  /// \p Pipeline is written as for `opt -passes=`.
+  void run(llvm::StringRef Pipeline, llvm::Module &M);
+
+private:
+  llvm::LoopAnalysisManager Loops;
+  llvm::FunctionAnalysisManager Functions;
+  llvm::CGSCCAnalysisManager CallGraph;
+  llvm::ModuleAnalysisManager Modules;
+  llvm::PassBuilder Builder;
+};
+
+/// An error that asks for a bug report if \p M is not valid IR.
+llvm::Error verify(const llvm::Module &M, llvm::StringRef Stage);
+
+} // namespace kcc::detail

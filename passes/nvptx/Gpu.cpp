@@ -1,0 +1,99 @@
+#include "passes/nvptx/Gpu.h"
+
+#include "passes/device/Passes.h"
+#include "passes/device/Utilities.h"
+#include "passes/math/Math.h"
+#include "passes/nvptx/Architecture.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+extern "C" const char KccGpuLibraryBegin[], KccGpuLibraryEnd[];
+
+namespace kcc::detail {
+
+static std::unique_ptr<TargetMachine> createMachine(const Triple &Nvptx, const Options &Opts) {
+  std::string Unused;
+  TargetOptions Settings;
+  configureMath(Settings, Opts);
+  return std::unique_ptr<TargetMachine>(
+      TargetRegistry::lookupTarget(Nvptx, Unused)
+          ->createTargetMachine(Nvptx, gpuName(Opts.ptxArch()), ptxFeature(Opts.ptxArch()),
+                                Settings, std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
+}
+
+static void addEntry(Function &Thread, const KernelDescription &Kernel) {
+  LLVMContext &Context = Thread.getContext();
+  IRBuilder<> B(Context);
+  Function *Entry = Function::Create(FunctionType::get(B.getVoidTy(), B.getPtrTy(), false),
+                                     GlobalValue::ExternalLinkage, "", Thread.getParent());
+  Entry->takeName(&Thread);
+  Entry->setCallingConv(CallingConv::PTX_Kernel);
+  Entry->setDoesNotThrow();
+  const Align BlockAlignment(ArgumentAlignment);
+  Entry->addParamAttr(
+      0, Attribute::getWithByValType(Context, ArrayType::get(B.getInt8Ty(), Kernel.ArgumentBytes)));
+  Entry->addParamAttr(0, Attribute::getWithAlignment(Context, BlockAlignment));
+  Thread.setLinkage(GlobalValue::InternalLinkage);
+  Thread.addFnAttr(Attribute::AlwaysInline);
+
+  // The context may reach a real call. A pointer into the block would then force a copy of all
+  // of it to local memory.
+  B.SetInsertPoint(BasicBlock::Create(Context, "", Entry));
+  AllocaInst *Header = B.CreateAlloca(ArrayType::get(B.getInt8Ty(), sizeof(abi::argument_header)));
+  Header->setAlignment(BlockAlignment);
+  B.CreateMemCpy(Header, BlockAlignment, Entry->getArg(0), BlockAlignment,
+                 sizeof(abi::argument_header));
+  B.CreateCall(&Thread, {Entry->getArg(0), Header});
+  B.CreateRetVoid();
+}
+
+Expected<std::unique_ptr<Module>> lowerForGpu(const DeviceProgram &Program, const Options &Opts,
+                                              const Toolkit &Tools) {
+  std::unique_ptr<Module> M = CloneModule(*Program.IR);
+  StripDebugInfo(*M);
+  linkDeviceLibrary(*M, KccGpuLibraryBegin, KccGpuLibraryEnd);
+  passContextAsParameter(*M);
+  for (const KernelDescription &Kernel : Program.Kernels)
+    addEntry(*M->getFunction(Kernel.Entry), Kernel);
+  fenceOrderedAtomics(*M);
+  if (Error E = lowerGpuMath(*M, Opts, Tools))
+    return E;
+  if (Error E = verify(*M, "the GPU"))
+    return E;
+
+  const std::unique_ptr<TargetMachine> Machine = createMachine(M->getTargetTriple(), Opts);
+  TargetLibraryInfoImpl NoLibrary(M->getTargetTriple());
+  NoLibrary.disableAllFunctions();
+  Optimiser Opt(Machine.get(), &NoLibrary);
+  Opt.run(Opt.builder().buildPerModuleDefaultPipeline(OptimizationLevel::O3), *M);
+  if (Error E = lowerGpuMath(*M, Opts, Tools))
+    return E;
+  return M;
+}
+
+Expected<std::string> emitPtx(Module &M, const Options &Opts) {
+  const std::unique_ptr<TargetMachine> Machine = createMachine(M.getTargetTriple(), Opts);
+  TargetLibraryInfoImpl NoLibrary(M.getTargetTriple());
+  NoLibrary.disableAllFunctions();
+  SmallString<0> Text;
+  raw_svector_ostream Out(Text);
+  legacy::PassManager Passes;
+  Passes.add(new TargetLibraryInfoWrapperPass(NoLibrary));
+  if (Machine->addPassesToEmitFile(Passes, Out, nullptr, CodeGenFileType::AssemblyFile))
+    return createStringError("this LLVM cannot write PTX");
+  Passes.run(M);
+  // The back end can itself call for a library function, which only the driver would miss.
+  if (const size_t At = Text.find(".extern .func"); At != StringRef::npos)
+    return createStringError("a kernel needs an operation that the GPU does not have: " +
+                             Text.substr(At).split('\n').first.rsplit(' ').second);
+  return std::string(Text);
+}
+
+} // namespace kcc::detail

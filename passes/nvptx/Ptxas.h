@@ -1,0 +1,22 @@
+// Machine code for a GPU, from the CUDA toolkit's assembler.
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Error.h>
+
+namespace kcc::detail {
+
+struct EntryResources {
+  unsigned Registers = 0;
+  unsigned SpillBytes = 0;
+};
+
+struct Cubin {
+  unsigned Arch = 0;
+  std::string Bytes;
+  llvm::StringMap<EntryResources> Entries;
+};
+
+llvm::Expected<Cubin> assemble(llvm::StringRef Ptxas, llvm::StringRef Ptx, unsigned Arch);
+
+} // namespace kcc::detail

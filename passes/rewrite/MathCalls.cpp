@@ -1,0 +1,40 @@
+#include "frontend/Library.h"
+#include "frontend/Matchers.h"
+#include "frontend/Types.h"
+#include "passes/rewrite/Rules.h"
+
+using namespace clang;
+
+namespace kcc::detail {
+
+/// The builtin that takes the same arguments to the same result, or an empty string.
+static std::string builtinFor(const CallExpr &Call, ASTContext &Context) {
+  const std::string Name = "__builtin_" + mathFunctionName(Call);
+  const auto Found = Context.Idents.find(Name);
+  if (Found == Context.Idents.end() || !Found->second->getBuiltinID() ||
+      isHostOnlyFloat(Call.getType()))
+    return "";
+  // An overload for mixed types first converts to the result's type, as the builtin's call will.
+  return Name;
+}
+
+void rewriteMathCalls(const Reach &Reached, TokenEditor &Editor) {
+  const SourceManager &Sources = Reached.context().getSourceManager();
+  Reached.forEachMatch(mathCall(), [&](const DeviceCode &In, const auto &Nodes) {
+    const auto &Callee = *Nodes.template getNodeAs<DeclRefExpr>("callee");
+    const SourceRange Written = Callee.getSourceRange();
+    if (isInTemplate(*In.Definition) || Callee.hasExplicitTemplateArgs() ||
+        !Sources.isWrittenInMainFile(Written.getBegin()) ||
+        !Sources.isWrittenInMainFile(Written.getEnd()))
+      return;
+    const std::string Builtin =
+        builtinFor(*Nodes.template getNodeAs<CallExpr>("call"), Reached.context());
+    const auto First = Editor.find(Written.getBegin()), Last = Editor.find(Written.getEnd());
+    if (Builtin.empty() || !First || !Last || !Editor.claim(*Last))
+      return;
+    Editor.cut(*First, *Last);
+    Editor.replace(*Last, Builtin);
+  });
+}
+
+} // namespace kcc::detail

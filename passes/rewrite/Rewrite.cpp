@@ -1,0 +1,26 @@
+#include "passes/rewrite/Rewrite.h"
+
+#include "passes/rewrite/Rules.h"
+#include "passes/rewrite/SingleFile.h"
+
+namespace kcc::detail {
+
+/// `operator<<<>` is C++, but CUDA lexes it as a launch.
+static void separateChevrons(const SourceRecord &Record, TokenEditor &Editor) {
+  for (const clang::SourceLocation Shift : Record.ChevronStarts)
+    if (const auto Token = Editor.find(Shift))
+      Editor.insertAfter(*Token, " ");
+}
+
+std::string rewriteToCuda(llvm::ArrayRef<Kernel> Kernels, const Reach &Reached,
+                          const SourceRecord &Record, const Options &) {
+  TokenEditor Editor(Record);
+  rewriteEntries(Kernels, Reached, Editor);
+  rewriteLoops(Reached, Editor);
+  rewriteMathCalls(Reached, Editor);
+  separateChevrons(Record, Editor);
+  return "#define __global__ __attribute__((__global__))\n" +
+         joinEditedFiles(Record, Editor.textEdits());
+}
+
+} // namespace kcc::detail

@@ -1,0 +1,76 @@
+#include "passes/rewrite/SourceRecord.h"
+
+#include <clang/Lex/Preprocessor.h>
+
+using namespace clang;
+
+namespace kcc::detail {
+namespace {
+
+class Recorder : public PPCallbacks {
+public:
+  explicit Recorder(SourceRecord &Record) : Record(Record), PP(*Record.PP) {}
+
+  void InclusionDirective(SourceLocation Hash, const Token &Keyword, StringRef, bool IsAngled,
+                          CharSourceRange Name, OptionalFileEntryRef File, StringRef, StringRef,
+                          const Module *, bool, SrcMgr::CharacteristicKind) override {
+    if (!File)
+      return;
+    const SourceManager &Sources = PP.getSourceManager();
+    const SourceLocation End =
+        Name.getBegin().isFileID()
+            ? Name.getEnd()
+            : Lexer::getLocForEndOfToken(Sources.getExpansionRange(Name.getBegin()).getEnd(), 0,
+                                         Sources, PP.getLangOpts());
+    const bool IsNext = Keyword.getIdentifierInfo()->getPPKeywordID() == tok::pp_include_next;
+    Record.Inclusions.push_back(
+        {CharSourceRange::getCharRange(Hash, End), *File, FileID(), !IsAngled || IsNext});
+  }
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind,
+                        FileID, SourceLocation) override {
+    if (Reason == LexedFileChangeReason::EnterFile && !Record.Inclusions.empty() &&
+        PP.getSourceManager().getIncludeLoc(File).isValid())
+      Record.Inclusions.back().Entered = File;
+  }
+
+  void MacroExpands(const Token &Name, const MacroDefinition &Definition, SourceRange,
+                    const MacroArgs *) override {
+    if (Definition.getMacroInfo()->isBuiltinMacro() &&
+        Name.getIdentifierInfo()->isStr("__COUNTER__"))
+      Record.CounterUses.push_back(Name.getLocation());
+  }
+
+  void PragmaDirective(SourceLocation Where, PragmaIntroducerKind Introducer) override {
+    if (Introducer != PIK__Pragma)
+      return;
+    // The preprocessor has just begun to lex the unquoted string, which ends in a newline.
+    const StringRef Text = static_cast<Lexer *>(PP.getCurrentLexer())->getBufferLocation();
+    Record.Tokens.push_back(Where);
+    Record.Pragmas[Where] = Text.split('\n').first.trim();
+  }
+
+private:
+  SourceRecord &Record;
+  Preprocessor &PP;
+};
+
+} // namespace
+
+void SourceRecord::attachTo(Preprocessor &Source) {
+  PP = &Source;
+  PP->addPPCallbacks(std::make_unique<Recorder>(*this));
+  PP->setTokenWatcher([this, InOpenMP = false, AfterShift = false](const Token &T) mutable {
+    // The parser gets an OpenMP pragma as tokens, which Pragmas already has as text.
+    if (T.isOneOf(tok::annot_pragma_openmp, tok::annot_pragma_openmp_end))
+      InOpenMP = T.is(tok::annot_pragma_openmp);
+    if (T.isAnnotation() || InOpenMP)
+      return;
+    if (AfterShift && T.is(tok::less) && !T.hasLeadingSpace())
+      ChevronStarts.push_back(Tokens.back());
+    AfterShift = T.is(tok::lessless);
+    Tokens.push_back(T.getLocation());
+  });
+}
+
+} // namespace kcc::detail

@@ -1,0 +1,52 @@
+// Teaches Clang the attribute [[kernel]].
+#include "frontend/Kernel.h"
+
+#include <clang/AST/ASTLambda.h>
+#include <clang/Basic/ParsedAttrInfo.h>
+#include <clang/Sema/ParsedAttr.h>
+#include <clang/Sema/Sema.h>
+
+using namespace clang;
+
+namespace kcc::detail {
+namespace {
+
+/// Clang drops an attribute that comes after the definition, which would leave a serial function.
+bool isDefinedUnmarked(const FunctionDecl &Function) {
+  const DeclContext *Scope = Function.getDeclContext()->getRedeclContext();
+  return llvm::any_of(Scope->lookup(Function.getDeclName()), [&](const NamedDecl *Found) {
+    const FunctionDecl *Earlier = Found->getAsFunction();
+    return Earlier && Earlier->isDefined() && !isKernel(*Earlier) &&
+           Function.getASTContext().hasSameType(Earlier->getType(), Function.getType()) &&
+           !Earlier->getTrailingRequiresClause() && !Earlier->getDescribedFunctionTemplate();
+  });
+}
+
+struct KernelAttribute : ParsedAttrInfo {
+  KernelAttribute() {
+    static constexpr Spelling Names[] = {{ParsedAttr::AS_CXX11, "kernel"},
+                                         {ParsedAttr::AS_CXX11, "kcc::kernel"}};
+    Spellings = Names;
+  }
+
+  AttrHandling handleDeclAttribute(Sema &S, Decl *D, const ParsedAttr &Written) const override {
+    if (S.getLangOpts().CUDAIsDevice)
+      return AttributeNotApplied;
+    auto *Function = dyn_cast<FunctionDecl>(D);
+    const bool IsMisplaced = !Function || isLambdaCallOperator(Function) || S.getCurLambda();
+    if (IsMisplaced || isDefinedUnmarked(*Function)) {
+      reportDeclarationFault(S.getDiagnostics(), Written.getLoc(),
+                             IsMisplaced ? DeclarationFault::NotFree
+                                         : DeclarationFault::MarkedLate);
+      return AttributeNotApplied;
+    }
+    Function->addAttr(
+        AnnotateAttr::Create(S.Context, KernelAnnotation, nullptr, 0, Written.getRange()));
+    return AttributeApplied;
+  }
+};
+
+const ParsedAttrInfoRegistry::Add<KernelAttribute> Registration("kcc-kernel", "marks a kernel");
+
+} // namespace
+} // namespace kcc::detail

@@ -1,0 +1,116 @@
+#include "plugins/Descriptors.h"
+
+#include "passes/nvptx/Architecture.h"
+
+#include <llvm/IR/Constants.h>
+
+using namespace llvm;
+
+namespace kcc::detail {
+namespace {
+
+/// Each method lists one structure's fields in their order.
+class DescriptorWriter {
+public:
+  DescriptorWriter(Module &Host, const Images &Compiled) : Host(Host), Compiled(Compiled) {}
+
+  GlobalVariable *module() {
+    SmallVector<Constant *> Images;
+    for (const Cubin &Code : Compiled.Cubins)
+      Images.push_back(image(Code.Arch, 0, Code.Bytes));
+    Images.push_back(image(Compiled.PtxArch, ptxVersion(Compiled.PtxArch), Compiled.Ptx));
+    auto *Handle = cast<GlobalValue>(Host.getOrInsertGlobal("__dso_handle", integer(8)));
+    Handle->setVisibility(GlobalValue::HiddenVisibility);
+    return variable("kcc.module", record<abi::module>({text(Compiled.SourceFile), array(Images),
+                                                       u64(Images.size()), Handle, null()}));
+  }
+
+  GlobalVariable *kernel(const KernelDescription &K, GlobalVariable *Owner) {
+    SmallVector<Constant *> Parameters, Memory, Variants;
+    for (const Parameter &P : K.Parameters)
+      Parameters.push_back(record<abi::parameter>({u32(P.Offset), u32(P.Size)}));
+    for (const MemoryArgument &M : K.Memory)
+      Memory.push_back(memoryArgument(M));
+    for (const CpuCode &Code : Compiled.Cpu)
+      Variants.push_back(
+          record<abi::cpu_variant>({text(Code.Variant.Name), u64(Code.Variant.FeatureBits),
+                                    Host.getFunction(Code.symbolOf(K))}));
+    return variable(
+        "kcc.kernel",
+        record<abi::kernel>({u32(abi::version), u32(K.Flags), text(K.Name), text(K.Entry), Owner,
+                             array(Parameters), array(Memory), array(Variants),
+                             u32(Parameters.size()), u32(Memory.size()), u32(Variants.size()),
+                             u32(K.ArgumentBytes), u32(ArgumentAlignment), u32(K.SharedBytes),
+                             u32(K.StackBytes), u32(K.FixedBlock[0]), u32(K.FixedBlock[1]),
+                             u32(K.FixedBlock[2]), null()}));
+  }
+
+private:
+  Constant *image(unsigned Arch, unsigned PtxVersion, StringRef Bytes) {
+    GlobalVariable *Data = text(Bytes);
+    Data->setAlignment(Align(16)); // The driver reads a cubin's ELF headers in place.
+    return record<abi::gpu_image>(
+        {u32(Arch), u32(PtxVersion), Data, u64(Bytes.size() + (PtxVersion != 0 ? 1 : 0))});
+  }
+
+  Constant *memoryArgument(const MemoryArgument &M) {
+    const abi::memory_argument &L = M.Layout;
+    return record<abi::memory_argument>(
+        {text(M.Name), u32(to_underlying(L.kind)), u32(to_underlying(L.use)), u32(L.data_offset),
+         u32(L.extents_offset), u32(L.strides_offset), u32(L.rank), u64(L.fixed_extent),
+         u64(L.element_size), u64(L.element_alignment)});
+  }
+
+  IntegerType *integer(unsigned Bits) { return IntegerType::get(Host.getContext(), Bits); }
+  Constant *u32(uint32_t Value) { return ConstantInt::get(integer(32), Value); }
+  Constant *u64(uint64_t Value) { return ConstantInt::get(integer(64), Value); }
+  Constant *null() { return ConstantPointerNull::get(PointerType::getUnqual(Host.getContext())); }
+
+  template <class Structure> Constant *record(ArrayRef<Constant *> Fields) {
+    Constant *Result = ConstantStruct::getAnon(Fields);
+    if (Host.getDataLayout().getTypeAllocSize(Result->getType()) != sizeof(Structure))
+      reportFatalInternalError("kcc's descriptor does not match its runtime's");
+    return Result;
+  }
+
+  GlobalVariable *variable(StringRef Name, Constant *Value) {
+    return new GlobalVariable(Host, Value->getType(), /*isConstant=*/false,
+                              GlobalValue::PrivateLinkage, Value, Name);
+  }
+
+  GlobalVariable *constant(Constant *Value) {
+    GlobalVariable *Result = variable("kcc.data", Value);
+    Result->setConstant(true);
+    Result->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+    return Result;
+  }
+
+  GlobalVariable *text(StringRef Text) {
+    GlobalVariable *Result = constant(ConstantDataArray::getString(Host.getContext(), Text));
+    Result->setAlignment(Align(1));
+    return Result;
+  }
+
+  Constant *array(ArrayRef<Constant *> Items) {
+    if (Items.empty())
+      return null();
+    return constant(ConstantArray::get(ArrayType::get(Items[0]->getType(), Items.size()), Items));
+  }
+
+  Module &Host;
+  const Images &Compiled;
+};
+
+} // namespace
+
+std::vector<GlobalVariable *> addDescriptors(Module &Host, const Images &Compiled) {
+  DescriptorWriter Writer(Host, Compiled);
+  GlobalVariable *Owner = Writer.module();
+  std::vector<GlobalVariable *> Descriptors;
+  Descriptors.reserve(Compiled.Kernels.size());
+  for (const KernelDescription &Kernel : Compiled.Kernels)
+    Descriptors.push_back(Writer.kernel(Kernel, Owner));
+  return Descriptors;
+}
+
+} // namespace kcc::detail

@@ -1,0 +1,103 @@
+#include "plugins/Embed.h"
+
+#include "passes/device/Utilities.h"
+#include "plugins/Descriptors.h"
+#include "plugins/Stubs.h"
+
+#include <clang/Basic/CodeGenOptions.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Linker/Linker.h>
+
+using namespace llvm;
+
+namespace kcc::detail {
+namespace {
+
+Error linkCpuCode(Module &Host, const CpuCode &Code, ArrayRef<KernelDescription> Kernels) {
+  Expected<std::unique_ptr<Module>> Parsed =
+      parseBitcodeFile(MemoryBufferRef(Code.Bitcode, Code.Variant.Name), Host.getContext());
+  if (!Parsed)
+    return Parsed.takeError();
+  // Position independence, the DWARF version and the like are for the host to choose.
+  if (NamedMDNode *Flags = (*Parsed)->getModuleFlagsMetadata())
+    (*Parsed)->eraseNamedMetadata(Flags);
+  if (Linker::linkModules(Host, std::move(*Parsed)))
+    return createStringError("the CPU code of the kernels conflicts with the host's");
+  for (const KernelDescription &Kernel : Kernels)
+    Host.getFunction(Code.symbolOf(Kernel))->setLinkage(GlobalValue::InternalLinkage);
+  return Error::success();
+}
+
+void pointAtDescriptor(CallBase &Stub, ArrayRef<GlobalVariable *> Descriptors) {
+  IRBuilder<> B(&*Stub.getFunction()->getEntryBlock().getFirstInsertionPt());
+  Value *Addresses = B.CreateAlloca(ArrayType::get(B.getPtrTy(), Stub.arg_size()));
+  B.SetInsertPoint(&Stub);
+  for (const auto &[Index, Address] : enumerate(drop_begin(Stub.args())))
+    B.CreateStore(Address, B.CreateConstInBoundsGEP1_64(B.getPtrTy(), Addresses, Index));
+
+  const FunctionCallee Launch = Stub.getModule()->getOrInsertFunction(
+      "kcc_launch_kernel", B.getVoidTy(), B.getPtrTy(), B.getPtrTy());
+  Value *Arguments[] = {Descriptors[cast<ConstantInt>(Stub.getArgOperand(0))->getZExtValue()],
+                        Addresses};
+  if (const auto *Invoke = dyn_cast<InvokeInst>(&Stub))
+    B.CreateInvoke(Launch, Invoke->getNormalDest(), Invoke->getUnwindDest(), Arguments);
+  else
+    B.CreateCall(Launch, Arguments);
+  Stub.eraseFromParent();
+}
+
+struct EmbedPass : PassInfoMixin<EmbedPass> {
+  std::shared_ptr<const Images> Compiled;
+
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &Host, ModuleAnalysisManager &) const {
+    if (Error E = embedImages(Host, *Compiled))
+      Host.getContext().emitError(toString(std::move(E)));
+    return PreservedAnalyses::none();
+  }
+};
+
+/// Calls of two kernels that were merged into one would have lost their constant index.
+struct KeepStubsApartPass : PassInfoMixin<KeepStubsApartPass> {
+  static bool isRequired() { return true; }
+
+  static PreservedAnalyses run(Module &Host, ModuleAnalysisManager &) {
+    if (Function *Marker = Host.getFunction(StubMarker))
+      Marker->addFnAttr(Attribute::NoMerge);
+    return PreservedAnalyses::none();
+  }
+};
+
+} // namespace
+
+Error embedImages(Module &Host, const Images &Compiled) {
+  Function *Marker = Host.getFunction(StubMarker);
+  if (!Marker)
+    return Error::success();
+  for (const CpuCode &Code : Compiled.Cpu)
+    if (Error E = linkCpuCode(Host, Code, Compiled.Kernels))
+      return E;
+  const std::vector<GlobalVariable *> Descriptors = addDescriptors(Host, Compiled);
+  for (User *Stub : make_early_inc_range(Marker->users()))
+    pointAtDescriptor(*cast<CallBase>(Stub), Descriptors);
+  Marker->eraseFromParent();
+  return Error::success();
+}
+
+void embedAfterOptimising(clang::CodeGenOptions &CodeGen, Images Compiled) {
+  // -save-temps would leave the passes to a later compile, which has no images.
+  CodeGen.DisableLLVMPasses = false;
+  const EmbedPass Embed{{}, std::make_shared<const Images>(std::move(Compiled))};
+  CodeGen.PassBuilderCallbacks.emplace_back([Embed](PassBuilder &Builder) {
+    Builder.registerPipelineStartEPCallback(
+        [](ModulePassManager &Passes, OptimizationLevel) { Passes.addPass(KeepStubsApartPass()); });
+    Builder.registerOptimizerLastEPCallback(
+        [Embed](ModulePassManager &Passes, OptimizationLevel, ThinOrFullLTOPhase) {
+          Passes.addPass(EmbedPass(Embed));
+        });
+  });
+}
+
+} // namespace kcc::detail

@@ -1,0 +1,130 @@
+// The plugin's entry: it runs before Clang's own action on every C++ file.
+#include "frontend/Diagnostics.h"
+#include "frontend/Matchers.h"
+#include "frontend/TopLevel.h"
+#include "passes/cpu/Variants.h"
+#include "passes/nvptx/Architecture.h"
+#include "passes/rewrite/CudaCommand.h"
+#include "passes/rewrite/CudaCompile.h"
+#include "plugins/Stages.h"
+#include "plugins/Stubs.h"
+
+#include <clang/ASTMatchers/ASTMatchFinder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
+
+using namespace clang;
+
+namespace kcc::detail {
+namespace {
+
+bool generatesCode(frontend::ActionKind Action) {
+  using namespace frontend;
+  return llvm::is_contained(
+      {EmitAssembly, EmitBC, EmitLLVM, EmitLLVMOnly, EmitCodeGenOnly, EmitObj}, Action);
+}
+
+llvm::Error checkTargets(const CompilerInstance &Compiler, const Options &Opts, bool HasKernels) {
+  for (const unsigned Arch : Opts.GpuArchs)
+    if (llvm::Error E = checkGpuArch(Arch))
+      return E;
+  if (llvm::Error E = cpuVariants(Opts.CpuArchs).takeError())
+    return E;
+  const llvm::Triple &Host = Compiler.getTarget().getTriple();
+  if (HasKernels && (Host.getArch() != llvm::Triple::x86_64 || Host.isX32() || !Host.isOSLinux()))
+    return llvm::createStringError("kernels can be compiled only for x86-64 Linux");
+  if (HasKernels && Compiler.getLangOpts().CUDA)
+    return llvm::createStringError("a file with [[kernel]] functions must be C++, not CUDA or HIP");
+  return llvm::Error::success();
+}
+
+/// Gives each kernel its stub before Clang generates code for it, and compiles them all at the end.
+class HostConsumer : public ASTConsumer {
+public:
+  HostConsumer(CompilerInstance &Compiler, Options Opts)
+      : Compiler(Compiler), Opts(std::move(Opts)) {
+    Record.attachTo(Compiler.getPreprocessor());
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (Decl *D : Group)
+      forEachFunctionIn(*D, [&](FunctionDecl &Function) { handle(Function); });
+    return true;
+  }
+
+  void HandleInlineFunctionDefinition(FunctionDecl *Function) override { handle(*Function); }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    DiagnosticsEngine &Diags = Context.getDiagnostics();
+    if (llvm::Error E = checkTargets(Compiler, Opts, !Kernels.empty()))
+      return reportError(Diags, toString(std::move(E)));
+    // After one of Clang's own errors the AST may have holes.
+    if (Diags.getNumErrors() == RefusedDeclarations &&
+        (!Kernels.empty() || Opts.Emit || Opts.Report))
+      compileKernels({Compiler, Opts, Record, Kernels,
+                      generatesCode(Compiler.getFrontendOpts().ProgramAction)});
+  }
+
+private:
+  void handle(FunctionDecl &Function) {
+    if (!isKernel(Function) || Function.isInvalidDecl() || !Seen.insert(&Function).second)
+      return;
+    const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
+    const FunctionDecl *First = (Pattern ? Pattern : &Function)->getCanonicalDecl();
+    if (Refused.contains(First))
+      return;
+    const unsigned ErrorsBefore = Compiler.getDiagnostics().getNumErrors();
+    if (!checkKernelDeclaration(Function)) {
+      Refused.insert(First);
+      RefusedDeclarations += Compiler.getDiagnostics().getNumErrors() - ErrorsBefore;
+      return;
+    }
+    if (ast_matchers::match(kernelDefinition(), Function, Compiler.getASTContext()).empty())
+      return;
+    if (Compiler.getPreprocessor().TUKind == TU_Prefix ||
+        Compiler.getLangOpts().isCompilingModule())
+      return reportDeclarationFault(Compiler.getDiagnostics(), Function.getLocation(),
+                                    DeclarationFault::Precompiled);
+    Kernels.push_back({&Function, Function.getBody()});
+    Stubs.install(Function, Kernels.size() - 1);
+  }
+
+  CompilerInstance &Compiler;
+  const Options Opts;
+  SourceRecord Record;
+  StubBuilder Stubs;
+  std::vector<Kernel> Kernels;
+  llvm::DenseSet<const FunctionDecl *> Seen, Refused;
+  unsigned RefusedDeclarations = 0;
+};
+
+class KccAction : public PluginASTAction {
+public:
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &Given) override {
+    Arguments = Given;
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef File) override {
+    if (llvm::is_contained(Arguments, DeviceStageArgument))
+      return createDevicePruner();
+    if (Compiler.hasPreprocessor() && Compiler.getLangOpts().CPlusPlus) {
+      auto Resolved = resolveOptions(Arguments, File.str());
+      if (Options *Opts = std::get_if<Options>(&Resolved))
+        return std::make_unique<HostConsumer>(Compiler, std::move(*Opts));
+      reportError(Compiler.getDiagnostics(), std::get<OptionError>(Resolved).Message);
+    }
+    return std::make_unique<ASTConsumer>();
+  }
+
+private:
+  std::vector<std::string> Arguments;
+};
+
+const FrontendPluginRegistry::Add<KccAction> Registration("kcc", "compiles [[kernel]] functions");
+
+} // namespace
+} // namespace kcc::detail
