@@ -111,7 +111,8 @@ vec3 cross_glass(vec3 direction, vec3 normal, random_numbers &random) {
 }
 
 vec3 colour_at(const sphere &s, vec3 point) {
-  bool dark = static_cast<int>(std::floor(point.x) + std::floor(point.z)) % 2 != 0;
+  float column = std::floor(point.x + point.z / 2), row = std::floor(point.z - point.x / 2);
+  bool dark = static_cast<int>(column + row) % 2 != 0;
   return s.surface == material::tiled && dark ? s.colour * 0.3f : s.colour;
 }
 

@@ -85,7 +85,7 @@ TEST_F(Driver, ListsTheIntrinsics) { EXPECT_THAT(output("kcc intrinsics"), HasSu
 TEST_F(Driver, DoctorShowsThePartsAndTheDevices) {
   EXPECT_THAT(output("KCC_CUDA_PATH=none kcc doctor"),
               AllOf(HasSubstr("clang version 22."), HasSubstr(Prefix + "/lib/kcc/kcc.so (loads)"),
-                    HasSubstr("ptxas:     not found"), HasSubstr("CPU")));
+                    HasSubstr("ptxas:     not found"), HasSubstr("chosen device: cpu")));
 }
 
 TEST_F(Driver, DoctorFindsABrokenPlugin) {
