@@ -1,0 +1,58 @@
+# The tests link these objects too, to reach parts that the library does not export.
+add_library(kcc_runtime_objects OBJECT
+  core/activity.cpp
+  core/allocations.cpp
+  core/arguments.cpp
+  core/buffers.cpp
+  core/choice.cpp
+  core/code_cache.cpp
+  core/devices.cpp
+  core/diagnose.cpp
+  core/launch.cpp
+  core/log.cpp
+  core/pending.cpp
+  core/print.cpp
+  core/shape.cpp
+  core/staging.cpp
+  core/streams.cpp
+  core/trace.cpp
+  cpu/cpu_backend.cpp
+  cpu/cpu_kernel.cpp
+  cpu/features.cpp
+  cpu/grid_job.cpp
+  cpu/pool.cpp
+  cpu/workers.cpp
+  cuda/context.cpp
+  cuda/discovery.cpp
+  cuda/driver.cpp
+  cuda/gpu.cpp
+  cuda/gpu_kernel.cpp
+  cuda/gpu_log.cpp
+  cuda/gpu_module.cpp
+  cuda/gpu_queue.cpp)
+find_package(Threads REQUIRED)
+target_include_directories(kcc_runtime_objects PUBLIC include)
+target_link_libraries(kcc_runtime_objects
+  PUBLIC Threads::Threads ${CMAKE_DL_LIBS}
+  PRIVATE kcc_source_options)
+set_target_properties(kcc_runtime_objects PROPERTIES
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+
+add_library(kcc_runtime SHARED)
+target_link_libraries(kcc_runtime PRIVATE kcc_runtime_objects)
+target_include_directories(kcc_runtime PUBLIC
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
+# nodelete: worker threads run this code after the last library that uses kcc is closed.
+# Bsymbolic: binding to such a library's copy of kcc::error would keep it loaded for good.
+target_link_options(kcc_runtime PRIVATE
+  LINKER:-z,nodelete LINKER:-Bsymbolic
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+set_target_properties(kcc_runtime PROPERTIES
+  OUTPUT_NAME kcc
+  SOVERSION 0
+  LIBRARY_OUTPUT_DIRECTORY "${KCC_LIB_DIR}"
+  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+
+install(TARGETS kcc_runtime LIBRARY DESTINATION lib)
+install(DIRECTORY include/ DESTINATION include)

@@ -22,8 +22,8 @@ template <class T> class owned {
 public:
   explicit owned(T *handle = nullptr) noexcept : handle_(handle) {}
   owned(owned &&other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
-  owned &operator=(owned other) noexcept {
-    std::swap(handle_, other.handle_);
+  owned &operator=(owned &&other) noexcept {
+    release(std::exchange(handle_, std::exchange(other.handle_, nullptr)));
     return *this;
   }
   ~owned() { release(handle_); }

@@ -1,0 +1,42 @@
+// The library's half of kcc::device.
+#include "runtime/core/choice.hpp"
+#include "runtime/core/handles.hpp"
+#include "runtime/cpu/cpu_backend.hpp"
+#include "runtime/cuda/discovery.hpp"
+
+#include <cstdio>
+
+namespace kcc {
+namespace {
+
+using detail::handles;
+
+constinit thread_local detail::backend *thread_device = nullptr;
+
+detail::backend &default_device() {
+  static detail::backend *const chosen = [] {
+    const detail::device_choice choice = detail::choose_device();
+    if (choice.deserves_warning)
+      std::fprintf(stderr, "kcc: using the CPU, because %s\n", choice.why_no_gpu.c_str());
+    return choice.device;
+  }();
+  return *chosen;
+}
+
+} // namespace
+
+bool device::is_gpu() const noexcept { return handle_->is_gpu(); }
+const char *device::c_name() const noexcept { return handle_->name.c_str(); }
+
+std::size_t detail::device_count() { return cuda::discover().gpus.size() + 1; }
+
+device detail::device_at(std::size_t index) {
+  const auto &gpus = cuda::discover().gpus;
+  return handles::wrap(index < gpus.size() ? *gpus[index] : cpu::device());
+}
+
+device current_device() { return handles::wrap(thread_device ? *thread_device : default_device()); }
+
+void set_device(device chosen) { thread_device = &handles::of(chosen); }
+
+} // namespace kcc

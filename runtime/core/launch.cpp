@@ -1,0 +1,121 @@
+// A kernel call from start to end.
+#include "runtime/core/activity.hpp"
+#include "runtime/core/handles.hpp"
+#include "runtime/core/shape.hpp"
+#include "runtime/core/staging.hpp"
+
+namespace kcc::detail {
+namespace {
+
+constinit thread_local launch_scope *innermost_scope = nullptr;
+
+constexpr const char *one_kernel_rule =
+    "the function given to kcc::launch must call exactly one kernel";
+
+/// Puts the kernel's name on the errors of one step. Waits stay outside it, because what they
+/// throw is about earlier kernels.
+template <class Step> decltype(auto) naming(const abi::kernel &kernel, Step step) {
+  try {
+    return step();
+  } catch (const error &problem) {
+    fail("kernel '", kernel.name, "': ", problem.what());
+  }
+}
+
+class kernel_call {
+public:
+  kernel_call(abi::kernel &kernel, void *const *values, backend &device)
+      : device_(device), code_(code_of(kernel)), block_(code_, values) {}
+
+  /// Gives false where there is nothing to run.
+  bool prepare(const config *request) {
+    const abi::kernel &kernel = code_.descriptor;
+    check_shared_memory(kernel, request ? request->shared_bytes : 0, device_);
+    const auto chosen =
+        request ? requested_shape(kernel, *request) : automatic_shape(code_, device_);
+    if (!chosen)
+      return false;
+    shape_ = *chosen;
+    memory_ = check_memory(kernel, block_, device_);
+    return true;
+  }
+
+  [[nodiscard]] bool has_host_memory() const { return memory_.has_host_memory; }
+
+  void submit(queue &target) {
+    const activity work(device_);
+    target.submit(request());
+    work.launched(request(), true);
+  }
+
+  outcome run() {
+    const staging copy(device_, memory_.to_stage, block_);
+    const activity work(device_);
+    outcome failure = device_.run(request());
+    work.launched(request(), false);
+    if (!failure)
+      copy.copy_back();
+    return failure;
+  }
+
+private:
+  launch_request request() { return {code_, shape_, block_.header(), memory_.footprint_bytes}; }
+
+  backend &device_;
+  kernel_code &code_;
+  argument_block block_;
+  shape shape_;
+  memory_summary memory_;
+};
+
+void launch_kernel(abi::kernel &kernel, void *const *values, const config *request, queue *target) {
+  backend &device = target ? target->owner : handles::of(current_device());
+  kernel_call call = naming(kernel, [&] { return kernel_call(kernel, values, device); });
+  if (!naming(kernel, [&] { return call.prepare(request); }))
+    return;
+  if (target && !call.has_host_memory()) {
+    naming(kernel, [&] { call.submit(*target); });
+    return;
+  }
+  if (target)
+    device.pending.wait(*target);
+  else
+    device.pending.wait_all();
+  if (const outcome failure = naming(kernel, [&] { return call.run(); }))
+    throw error(*failure);
+}
+
+} // namespace
+
+launch_scope::launch_scope(const config *shape, stream *target) noexcept
+    : shape_(shape), target_(target), outer_(std::exchange(innermost_scope, this)) {}
+
+launch_scope::~launch_scope() { innermost_scope = outer_; }
+
+void launch_scope::finish() const {
+  if (calls_ == 0)
+    fail(one_kernel_rule, ", but it called none; a kernel is marked [[kernel]] and compiled by "
+                          "kcc, and is an ordinary function under KCC_SERIAL");
+  if (calls_ > 1)
+    fail(one_kernel_rule, ", but it called ", calls_);
+}
+
+} // namespace kcc::detail
+
+extern "C" KCC_API void kcc_launch_kernel(kcc::detail::abi::kernel *kernel,
+                                          void *const *arguments) {
+  using namespace kcc::detail;
+  if (kernel->version != kcc::detail::abi::version)
+    fail("a kernel has descriptor version ", kernel->version, ", but this libkcc reads version ",
+         kcc::detail::abi::version, "; use the libkcc of the kcc that compiled it, or a newer one");
+  launch_scope *scope = innermost_scope;
+  if (!scope) {
+    launch_kernel(*kernel, arguments, nullptr, nullptr);
+    return;
+  }
+  if (++handles::calls(*scope) > 1)
+    fail(one_kernel_rule, ", but '", kernel->name, "' is its second");
+  kcc::stream *target = handles::target(*scope);
+  launch_kernel(*kernel, arguments, handles::shape(*scope),
+                target ? &handles::of(*target) : nullptr);
+}

@@ -1,0 +1,48 @@
+#include "runtime/core/log.hpp"
+
+#include "runtime/core/print.hpp"
+#include "runtime/core/text.hpp"
+
+#include <cstdio>
+#include <cstring>
+
+namespace kcc::detail {
+namespace {
+
+/// A kernel's stray store may have removed the zero byte.
+template <std::size_t Size> std::string_view bounded(const char (&text)[Size]) {
+  return {text, strnlen(text, Size)};
+}
+
+dim3 position(const std::uint32_t (&index)[3]) { return {index[0], index[1], index[2]}; }
+
+std::string describe(const abi::failure_record &failure) {
+  std::string text = concat("kernel '", kernel_name(failure.tag), "' failed");
+  if (!bounded(failure.file).empty())
+    text += concat(" at ", bounded(failure.file), ":", failure.line);
+  if (!bounded(failure.message).empty())
+    text += concat(": ", bounded(failure.message));
+  return concat(text, " [block ", position(failure.block_idx), ", thread ",
+                position(failure.thread_idx), "]");
+}
+
+} // namespace
+
+outcome report(const abi::device_log &log, std::span<const unsigned char> records) {
+  if (!records.empty()) {
+    // One write, so that other threads' output cannot land inside a line.
+    const std::string text = format_records(records);
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    std::fflush(stdout);
+  }
+  if (const std::uint64_t dropped = log.print_dropped)
+    std::fputs(concat("kcc: the print buffer was full; dropped ", dropped,
+                      dropped == 1 ? " line\n" : " lines\n")
+                   .c_str(),
+               stderr);
+  if (log.failure.claimed)
+    return describe(log.failure);
+  return std::nullopt;
+}
+
+} // namespace kcc::detail

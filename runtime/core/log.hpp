@@ -1,0 +1,20 @@
+// Turns what a kernel left in its device_log into output and a message.
+#pragma once
+
+#include "runtime/abi/device_log.hpp"
+#include "runtime/core/backend.hpp"
+
+#include <span>
+
+namespace kcc::detail {
+
+constexpr std::size_t print_capacity = 8 << 20;
+
+inline bool needs_log(const abi::kernel &kernel) {
+  return kernel.flags & (abi::can_fail | abi::prints);
+}
+
+/// `records` is a host copy of the used part of the log's print data.
+outcome report(const abi::device_log &log, std::span<const unsigned char> records);
+
+} // namespace kcc::detail

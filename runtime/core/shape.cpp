@@ -1,0 +1,71 @@
+#include "runtime/core/shape.hpp"
+
+#include "runtime/core/text.hpp"
+
+namespace kcc::detail {
+namespace {
+
+// CUDA's limits, which have been the same on every GPU that kcc supports.
+constexpr dim3 max_grid(0x7fffffff, 65535, 65535);
+constexpr dim3 max_block(1024, 1024, 64);
+constexpr std::uint64_t max_block_threads = 1024;
+
+std::optional<dim3> fixed_block(const abi::kernel &kernel) {
+  if (kernel.fixed_block[0] == 0)
+    return std::nullopt;
+  return dim3(kernel.fixed_block[0], kernel.fixed_block[1], kernel.fixed_block[2]);
+}
+
+void check_extents(const char *what, dim3 extents, dim3 limit) {
+  for (const unsigned extent : {extents.x, extents.y, extents.z})
+    if (extent == invalid_dimension)
+      fail("the ", what, " has an extent that is negative or past the limit of ", limit);
+  if (extents.x > limit.x || extents.y > limit.y || extents.z > limit.z)
+    fail("the ", what, " ", extents, " is past the limit of ", limit);
+}
+
+void check_block(dim3 block) {
+  check_extents("block", block, max_block);
+  if (volume(block) > max_block_threads)
+    fail("the block ", block, " has ", volume(block), " threads; the limit is ", max_block_threads);
+}
+
+} // namespace
+
+shape automatic_shape(kernel_code &code, backend &device) {
+  const abi::kernel &kernel = code.descriptor;
+  const std::optional<dim3> block = fixed_block(kernel);
+  if (block)
+    check_block(*block);
+  if (kernel.flags & abi::has_grid_loop) {
+    if (kernel.flags & abi::uniform_shape)
+      return {abi::uniform_grid, block.value_or(abi::uniform_block)};
+    return device.filling_shape(code, block);
+  }
+  if ((kernel.flags & abi::uses_thread_index) || volume(block.value_or(1)) != 1)
+    fail("it depends on the launch's shape and has no kcc::grid loop, so a plain call cannot "
+         "choose one; use kcc::launch({.grid = ..., .block = ...}, kernel, arguments...)");
+  return {};
+}
+
+std::optional<shape> requested_shape(const abi::kernel &kernel, const config &request) {
+  check_extents("grid", request.grid, max_grid);
+  check_block(request.block);
+  if (volume(request.grid) == 0)
+    return std::nullopt;
+  if (volume(request.block) == 0)
+    fail("the block ", request.block, " has no threads");
+  if (const auto block = fixed_block(kernel); block && *block != request.block)
+    fail("the block ", request.block, " is not its fixed_block ", *block);
+  return shape{request.grid, request.block, request.shared_bytes};
+}
+
+void check_shared_memory(const abi::kernel &kernel, std::size_t dynamic_bytes,
+                         const backend &device) {
+  const std::size_t limit = device.max_shared_bytes();
+  if (dynamic_bytes > limit || kernel.static_shared_bytes > limit - dynamic_bytes)
+    fail("a block needs ", kernel.static_shared_bytes, " bytes of static and ", dynamic_bytes,
+         " of dynamic shared memory; the limit on ", device.label, " is ", limit, " in all");
+}
+
+} // namespace kcc::detail

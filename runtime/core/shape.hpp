@@ -1,0 +1,23 @@
+// Chooses and checks launch shapes, by the same rules on every device.
+#pragma once
+
+#include "runtime/core/backend.hpp"
+
+#include <kcc/launch.hpp>
+
+namespace kcc::detail {
+
+/// The shape of a plain call.
+shape automatic_shape(kernel_code &code, backend &device);
+
+/// The shape that the user asked for, or nothing where its grid is empty.
+std::optional<shape> requested_shape(const abi::kernel &kernel, const config &request);
+
+void check_shared_memory(const abi::kernel &kernel, std::size_t dynamic_bytes,
+                         const backend &device);
+
+constexpr std::uint64_t volume(dim3 extents) {
+  return std::uint64_t{extents.x} * extents.y * extents.z;
+}
+
+} // namespace kcc::detail

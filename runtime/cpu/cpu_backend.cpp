@@ -1,0 +1,113 @@
+#include "runtime/cpu/cpu_backend.hpp"
+
+#include "runtime/core/log.hpp"
+#include "runtime/core/text.hpp"
+#include "runtime/cpu/cpu_kernel.hpp"
+#include "runtime/cpu/features.hpp"
+#include "runtime/cpu/workers.hpp"
+
+#include <kcc/buffer.hpp>
+
+#include <cstring>
+
+namespace kcc::detail::cpu {
+namespace {
+
+/// More than any GPU has, so that what runs on one runs here.
+constexpr std::size_t shared_memory_limit = 256 << 10;
+/// Enough to even out workers of unequal speed, while each keeps long runs of a grid loop.
+constexpr unsigned blocks_per_worker = 8;
+
+class cpu_marker final : public marker {
+public:
+  using marker::marker;
+
+  void finish() override {}
+  [[nodiscard]] double milliseconds_since(const marker &start) const override {
+    const auto between = time_ - static_cast<const cpu_marker &>(start).time_;
+    return std::chrono::duration<double, std::milli>(between).count();
+  }
+
+private:
+  const std::chrono::steady_clock::time_point time_ = std::chrono::steady_clock::now();
+};
+
+/// Runs its work at once. Only failures are left for the next wait.
+class cpu_queue final : public queue {
+public:
+  using queue::queue;
+
+  void submit(const launch_request &request) override {
+    if (outcome failure = owner.run(request))
+      owner.pending.add_failure(*this, std::move(*failure));
+  }
+  void finish() override {}
+  std::unique_ptr<marker> record() override { return std::make_unique<cpu_marker>(owner); }
+  void wait(const marker &) override {}
+};
+
+class cpu_backend final : public backend {
+public:
+  cpu_backend() : backend(cpu_slot, "cpu", processor_name()) {}
+
+  void *allocate(std::size_t bytes) override {
+    void *data = nullptr;
+    if (posix_memalign(&data, allocation_alignment, bytes) != 0)
+      fail("out of memory: cannot allocate ", bytes, " bytes on ", label);
+    return data;
+  }
+  void deallocate(void *data) noexcept override { std::free(data); }
+  void zero(void *data, std::size_t bytes) override { std::memset(data, 0, bytes); }
+  void upload(void *to, const void *host, std::size_t bytes) override {
+    copy_within(to, host, bytes);
+  }
+  void download(void *host, const void *from, std::size_t bytes) override {
+    copy_within(host, from, bytes);
+  }
+  void copy_within(void *to, const void *from, std::size_t bytes) override {
+    std::memcpy(to, from, bytes);
+  }
+
+  [[nodiscard]] std::size_t max_shared_bytes() const override { return shared_memory_limit; }
+
+  shape filling_shape(kernel_code &, std::optional<dim3> block) override {
+    const unsigned workers = worker_count();
+    return {workers == 1 ? 1 : workers * blocks_per_worker, block.value_or(1)};
+  }
+
+  outcome run(const launch_request &request) override {
+    const abi::kernel &descriptor = request.code.descriptor;
+    auto &kernel = request.code.cache.get<cpu_kernel>(slot, descriptor);
+    if (!needs_log(descriptor)) {
+      kernel.run(request);
+      return std::nullopt;
+    }
+    abi::device_log log{};
+    std::unique_ptr<unsigned char[]> records;
+    if (descriptor.flags & abi::prints) {
+      records = std::make_unique_for_overwrite<unsigned char[]>(print_capacity);
+      log.print_data = records.get();
+      log.print_capacity = print_capacity;
+    }
+    request.arguments->log = &log;
+    kernel.run(request);
+    request.arguments->log = nullptr;
+    return report(log, {records.get(), std::min(log.print_used, log.print_capacity)});
+  }
+
+  std::shared_ptr<queue> make_queue(std::optional<CUstream_st *> native) override {
+    if (native)
+      fail("cannot wrap a CUDA stream while the current device is the CPU");
+    return std::make_shared<cpu_queue>(*this);
+  }
+  void finish() override {}
+};
+
+} // namespace
+
+backend &device() {
+  static backend &only = *new cpu_backend;
+  return only;
+}
+
+} // namespace kcc::detail::cpu

@@ -1,0 +1,121 @@
+#include "runtime/cuda/gpu.hpp"
+
+#include "runtime/core/allocations.hpp"
+#include "runtime/core/log.hpp"
+#include "runtime/core/text.hpp"
+#include "runtime/cuda/gpu_kernel.hpp"
+#include "runtime/cuda/gpu_queue.hpp"
+
+namespace kcc::detail::cuda {
+namespace {
+
+constexpr CUstream_st *default_stream = nullptr;
+
+/// Even the driver's blocking copies and memsets may return early.
+template <class Entry, class... Arguments>
+void call_and_wait(context &primary, Entry entry, Arguments... arguments) {
+  const session cuda(primary);
+  cuda.call(entry, arguments..., default_stream);
+  cuda.call(&driver::cuStreamSynchronize, default_stream);
+}
+
+} // namespace
+
+gpu::gpu(const gpu_properties &properties)
+    : backend(properties.ordinal + 1, concat("cuda:", properties.ordinal), properties.name),
+      primary(properties.handle, label), properties_(properties) {}
+
+void *gpu::allocate(size_t bytes) {
+  const session cuda(primary);
+  const auto &entry = api().cuMemAlloc_v2;
+  CUdeviceptr address = 0;
+  const CUresult result = entry.address(&address, bytes);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY)
+    fail("out of memory: cannot allocate ", bytes, " bytes on ", label, " (cuMemAlloc)");
+  cuda.check(entry.symbol, result);
+  return pointer_to(address);
+}
+
+void gpu::deallocate(void *data) noexcept {
+  dispose(primary, &driver::cuMemFree_v2, address_of(data));
+}
+
+void gpu::zero(void *data, size_t bytes) {
+  call_and_wait(primary, &driver::cuMemsetD8Async, address_of(data), 0, bytes);
+}
+
+void gpu::upload(void *to, const void *host, size_t bytes) {
+  call_and_wait(primary, &driver::cuMemcpyHtoDAsync_v2, address_of(to), host, bytes);
+}
+
+void gpu::download(void *host, const void *from, size_t bytes) {
+  call_and_wait(primary, &driver::cuMemcpyDtoHAsync_v2, host, address_of(from), bytes);
+}
+
+void gpu::copy_within(void *to, const void *from, size_t bytes) {
+  call_and_wait(primary, &driver::cuMemcpyDtoDAsync_v2, address_of(to), address_of(from), bytes);
+}
+
+shape gpu::filling_shape(kernel_code &code, std::optional<dim3> block) {
+  return code.cache.get<gpu_kernel>(slot, *this, code).filling_shape(block);
+}
+
+void gpu::reserve_stack(const session &cuda, size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  size_t limit = 0;
+  cuda.call(&driver::cuCtxGetLimit, &limit, CU_LIMIT_STACK_SIZE);
+  if (limit < bytes)
+    cuda.call(&driver::cuCtxSetLimit, CU_LIMIT_STACK_SIZE, bytes);
+}
+
+std::unique_ptr<gpu_log> gpu::take_log(const session &cuda, CUstream stream) {
+  if (const std::lock_guard lock(mutex_); !spare_logs_.empty()) {
+    auto log = std::move(spare_logs_.back());
+    spare_logs_.pop_back();
+    return log;
+  }
+  return std::make_unique<gpu_log>(*this, cuda, stream);
+}
+
+void gpu::enqueue(const session &cuda, const launch_request &request, CUstream stream,
+                  std::unique_ptr<gpu_log> &log) {
+  const abi::kernel &kernel = request.code.descriptor;
+  CUfunction entry =
+      request.code.cache.get<gpu_kernel>(slot, *this, request.code).entry_for(cuda, request.shape);
+  if (needs_log(kernel)) {
+    if (!log)
+      log = take_log(cuda, stream);
+    if (kernel.flags & abi::prints)
+      log->make_room_to_print(cuda, stream);
+    request.arguments->log = log->address();
+  }
+  const auto &[grid, block, shared_bytes] = request.shape;
+  void *parameters[] = {request.arguments};
+  cuda.call(&driver::cuLaunchKernel, entry, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+            static_cast<unsigned>(shared_bytes), stream, parameters, nullptr);
+}
+
+outcome gpu::complete(const session &cuda, CUstream stream, std::unique_ptr<gpu_log> &log) {
+  cuda.call(&driver::cuStreamSynchronize, stream);
+  if (!log)
+    return std::nullopt;
+  outcome failure = log->drain(cuda, stream);
+  const std::lock_guard lock(mutex_);
+  spare_logs_.push_back(std::move(log));
+  return failure;
+}
+
+outcome gpu::run(const launch_request &request) {
+  const session cuda(primary);
+  std::unique_ptr<gpu_log> log;
+  enqueue(cuda, request, default_stream, log);
+  return complete(cuda, default_stream, log);
+}
+
+std::shared_ptr<queue> gpu::make_queue(std::optional<CUstream> native) {
+  return std::make_shared<gpu_queue>(*this, native);
+}
+
+void gpu::finish() { session(primary).call(&driver::cuCtxSynchronize); }
+
+} // namespace kcc::detail::cuda

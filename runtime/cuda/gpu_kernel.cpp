@@ -1,0 +1,67 @@
+#include "runtime/cuda/gpu_kernel.hpp"
+
+#include "runtime/core/shape.hpp"
+
+namespace kcc::detail::cuda {
+namespace {
+
+constexpr unsigned preferred_block = 256;
+/// A kernel must ask for more than this.
+constexpr size_t default_shared_bytes = 48 << 10;
+
+size_t attribute(const session &cuda, CUfunction entry, CUfunction_attribute which) {
+  int value = 0;
+  cuda.call(&driver::cuFuncGetAttribute, &value, which, entry);
+  return value;
+}
+
+} // namespace
+
+gpu_kernel::gpu_kernel(gpu &device, kernel_code &code)
+    : device_(device), descriptor_(code.descriptor),
+      module_(code.module_cache.get<gpu_module>(device.slot, device, *descriptor_.owner)) {
+  const session cuda(device.primary);
+  load(cuda, usual_);
+  usual_max_threads_ = attribute(cuda, usual_.entry, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  if (descriptor_.stack_bytes != 0)
+    device.reserve_stack(cuda, descriptor_.stack_bytes);
+}
+
+void gpu_kernel::load(const session &cuda, variant &target) {
+  const std::lock_guard lock(mutex_);
+  if (target.entry)
+    return;
+  CUfunction entry = module_.find(cuda, descriptor_.entry, &target == &for_full_blocks_);
+  const size_t static_bytes = attribute(cuda, entry, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+  target.allowed_shared_bytes = default_shared_bytes - std::min(static_bytes, default_shared_bytes);
+  target.entry = entry;
+}
+
+shape gpu_kernel::filling_shape(std::optional<dim3> block) {
+  shape filling{{}, block.value_or(std::min(preferred_block, usual_max_threads_))};
+  if (filling_grid_ == 0) {
+    const session cuda(device_.primary);
+    int resident_blocks = 0;
+    cuda.call(&driver::cuOccupancyMaxActiveBlocksPerMultiprocessor, &resident_blocks,
+              entry_for(cuda, filling), static_cast<int>(volume(filling.block)), size_t{0});
+    filling_grid_ = std::max(resident_blocks, 1) * device_.multiprocessors();
+  }
+  filling.grid = filling_grid_.load();
+  return filling;
+}
+
+CUfunction gpu_kernel::entry_for(const session &cuda, const shape &wanted) {
+  variant &chosen = volume(wanted.block) <= usual_max_threads_ ? usual_ : for_full_blocks_;
+  if (!chosen.entry)
+    load(cuda, chosen);
+  if (wanted.shared_bytes > chosen.allowed_shared_bytes) {
+    const std::lock_guard lock(mutex_);
+    const size_t bytes = std::max(wanted.shared_bytes, chosen.allowed_shared_bytes.load());
+    cuda.call(&driver::cuFuncSetAttribute, chosen.entry.load(),
+              CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, static_cast<int>(bytes));
+    chosen.allowed_shared_bytes = bytes;
+  }
+  return chosen.entry;
+}
+
+} // namespace kcc::detail::cuda

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runtime/abi/device_log.hpp"
+#include "runtime/core/backend.hpp"
+#include "runtime/cuda/context.hpp"
+
+namespace kcc::detail::cuda {
+
+/// A device_log in a GPU's memory. One stream or plain call uses it at a time, so that a failure
+/// reaches the wait that it belongs to.
+class gpu_log {
+public:
+  gpu_log(backend &device, const session &cuda, CUstream stream);
+
+  [[nodiscard]] abi::device_log *address() const {
+    return static_cast<abi::device_log *>(header_.get());
+  }
+  /// Most kernels never print, so the buffer comes late. Leaves a recorded failure as it is.
+  void make_room_to_print(const session &cuda, CUstream stream);
+  /// Reports the contents and empties the log. The stream must be idle.
+  [[nodiscard]] outcome drain(const session &cuda, CUstream stream);
+
+private:
+  void store(const session &cuda, CUstream stream, void *print_data, size_t bytes) const;
+
+  backend &device_;
+  device_memory header_, print_data_;
+};
+
+} // namespace kcc::detail::cuda

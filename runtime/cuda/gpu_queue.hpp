@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runtime/cuda/gpu.hpp"
+
+namespace kcc::detail::cuda {
+
+class gpu_queue final : public queue {
+public:
+  gpu_queue(gpu &device, std::optional<CUstream> native);
+  ~gpu_queue() override;
+
+  void submit(const launch_request &request) override;
+  void finish() override;
+  void finish_everything() override;
+  std::unique_ptr<marker> record() override;
+  void wait(const marker &point) override;
+
+private:
+  void complete();
+
+  gpu &device_;
+  const bool owns_stream_;
+  CUstream stream_;
+
+  std::mutex mutex_; ///< Any thread that waits for the device finishes this queue.
+  bool is_busy_ = false;
+  std::unique_ptr<gpu_log> log_;
+};
+
+} // namespace kcc::detail::cuda
