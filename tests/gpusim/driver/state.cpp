@@ -1,0 +1,108 @@
+#include "tests/gpusim/driver/state.hpp"
+
+#include <atomic>
+#include <unistd.h>
+
+namespace gpusim {
+namespace {
+
+std::atomic<pid_t> initializing_process{0};
+
+void count_call(Driver &driver, std::string_view function) {
+  if (function.ends_with("_v2"))
+    function.remove_suffix(3);
+  const std::size_t call = ++driver.calls[std::string(function)];
+  for (const InjectedFailure &failure : driver.failures)
+    if (failure.function == function && failure.first_call <= call && call <= failure.last_call)
+      fail(failure.result);
+}
+
+} // namespace
+
+Result enter(std::string_view function, const std::function<void(Driver &)> &body, Needs needs) {
+  if (settings().stub)
+    return CUDA_ERROR_STUB_LIBRARY;
+  // Checked before locking: a forked child may have inherited the lock in its held state.
+  const pid_t owner = initializing_process;
+  if (owner != 0 && owner != getpid())
+    return CUDA_ERROR_NOT_INITIALIZED;
+
+  Driver &driver = Driver::instance();
+  const std::lock_guard lock(driver.mutex);
+  try {
+    count_call(driver, function);
+    require(needs == Needs::nothing || !driver.contexts.empty(), CUDA_ERROR_NOT_INITIALIZED);
+    body(driver);
+    return CUDA_SUCCESS;
+  } catch (const Error &error) {
+    return error.code;
+  }
+}
+
+Driver &Driver::instance() {
+  // Never destroyed: programs call the driver from their own static destructors.
+  static Driver *const driver = new Driver;
+  return *driver;
+}
+
+void Driver::initialize() {
+  require(settings().devices > 0, CUDA_ERROR_NO_DEVICE);
+  if (!contexts.empty())
+    return;
+  initializing_process = getpid();
+  contexts.resize(settings().devices);
+  for (int device = 0; device < settings().devices; ++device) {
+    contexts[device].handle = new_handle();
+    contexts[device].device = device;
+  }
+}
+
+Context &Driver::context_of_device(int device) {
+  require(device >= 0 && device < settings().devices, CUDA_ERROR_INVALID_DEVICE);
+  return contexts[device];
+}
+
+Context &Driver::context_of_handle(Handle handle) {
+  for (Context &context : contexts)
+    if (context.handle == handle)
+      return context;
+  fail(CUDA_ERROR_INVALID_CONTEXT);
+}
+
+Context &Driver::current() {
+  Context *context = ContextStack::of_this_thread().top();
+  require(context != nullptr, CUDA_ERROR_INVALID_CONTEXT);
+  context->check_healthy();
+  return *context;
+}
+
+StreamEntry Driver::stream(Handle handle) {
+  if (handle > per_thread_stream)
+    return look_up(streams, handle);
+  Context &context = current();
+  if (handle != per_thread_stream)
+    return {&context, context.queues->legacy()};
+  auto &own = context.thread_streams[std::this_thread::get_id()];
+  if (!own)
+    own = context.queues->create(true);
+  return {&context, own};
+}
+
+void Driver::finish_all() {
+  for (const Context &context : contexts)
+    if (context.queues)
+      context.queues->finish_all();
+}
+
+void StreamEntry::synchronize() const {
+  for (const Milestone &milestone : context->queues->outstanding(stream))
+    milestone.reach();
+  context->check_healthy();
+}
+
+ContextStack &ContextStack::of_this_thread() {
+  thread_local ContextStack stack{};
+  return stack;
+}
+
+} // namespace gpusim

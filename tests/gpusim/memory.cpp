@@ -1,0 +1,114 @@
+#include "tests/gpusim/memory.hpp"
+
+#include "tests/gpusim/error.hpp"
+#include "tests/gpusim/settings.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <sys/mman.h>
+#include <vector>
+
+namespace gpusim {
+namespace {
+
+constexpr std::size_t promised_alignment = 256;
+constexpr std::size_t guard_size = std::size_t{1} << 20;
+constexpr std::size_t quarantine_length = 64;
+/// Only each end of a huge allocation is scribbled on, so that untouched pages cost nothing.
+constexpr std::size_t garbage_extent = std::size_t{16} << 20;
+
+std::span<std::byte> map_pages(std::size_t size, int protection) {
+  void *pages = mmap(nullptr, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  require(pages != MAP_FAILED, CUDA_ERROR_OUT_OF_MEMORY);
+  return {static_cast<std::byte *>(pages), size};
+}
+
+void unmap_pages(std::span<std::byte> pages) { munmap(pages.data(), pages.size()); }
+
+std::size_t device_bytes(const Allocation &allocation) {
+  return allocation.kind == MemoryKind::pinned ? 0 : round_up(allocation.size, promised_alignment);
+}
+
+} // namespace
+
+void fill_with_garbage(std::span<std::byte> bytes) {
+  std::size_t done = 0;
+  for (; done + sizeof garbage_word <= bytes.size(); done += sizeof garbage_word)
+    std::memcpy(&bytes[done], &garbage_word, sizeof garbage_word);
+  if (done < bytes.size())
+    std::memcpy(&bytes[done], &garbage_word, bytes.size() - done);
+}
+
+const Allocation &Memory::allocate(std::size_t size, MemoryKind kind, int device,
+                                   std::size_t alignment) {
+  Entry entry{{.size = size, .kind = kind, .device = device}, {}, {}};
+  Allocation &allocation = entry.allocation;
+  require(size <= settings().memory && used(device) + device_bytes(allocation) <= settings().memory,
+          CUDA_ERROR_OUT_OF_MEMORY);
+
+  // An odd multiple of the alignment, so that nothing can rely on more than CUDA promises.
+  alignment = std::max(alignment, promised_alignment);
+  const std::size_t padded = round_up(size, alignment) + 3 * alignment;
+  const auto place = [&](Pages pages) {
+    return round_up(from_pointer(pages.data()), 2 * alignment) + alignment;
+  };
+  entry.contents = map_pages(padded, PROT_READ | PROT_WRITE);
+  allocation.address = place(entry.contents);
+  allocation.bytes = to_pointer<std::byte>(allocation.address);
+  if (!allocation.host_accessible()) {
+    entry.addresses = map_pages(padded + guard_size, PROT_NONE);
+    allocation.address = place(entry.addresses);
+  }
+
+  const std::span<std::byte> bytes(allocation.bytes, size);
+  fill_with_garbage(bytes.first(std::min(size, garbage_extent)));
+  if (size > garbage_extent)
+    fill_with_garbage(bytes.last(std::min(size - garbage_extent, garbage_extent)));
+  used_[device] += device_bytes(allocation);
+  return entries_.emplace(allocation.address, entry).first->second.allocation;
+}
+
+void Memory::free(Address address) {
+  const auto node = entries_.extract(address);
+  if (!node)
+    return;
+  const Entry &entry = node.mapped();
+  used_[entry.allocation.device] -= device_bytes(entry.allocation);
+  unmap_pages(entry.contents);
+  if (entry.addresses.empty())
+    return;
+  quarantine_.push_back(entry.addresses);
+  if (quarantine_.size() > quarantine_length) {
+    unmap_pages(quarantine_.front());
+    quarantine_.pop_front();
+  }
+}
+
+void Memory::free_device(int device) {
+  std::vector<Address> owned;
+  for (const auto &[address, entry] : entries_)
+    if (entry.allocation.device == device)
+      owned.push_back(address);
+  for (const Address address : owned)
+    free(address);
+}
+
+const Allocation *Memory::find(Address address) const {
+  const auto after = entries_.upper_bound(address);
+  if (after == entries_.begin())
+    return nullptr;
+  const Allocation &candidate = std::prev(after)->second.allocation;
+  return address - candidate.address < candidate.size ? &candidate : nullptr;
+}
+
+std::size_t Memory::used(int device) const {
+  const auto found = used_.find(device);
+  return found == used_.end() ? 0 : found->second;
+}
+
+std::size_t Memory::count_api_allocations() const {
+  return std::count_if(entries_.begin(), entries_.end(),
+                       [](const auto &entry) { return entry.second.allocation.made_by_api(); });
+}
+
+} // namespace gpusim
