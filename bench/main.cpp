@@ -28,8 +28,9 @@ constexpr double seconds_per_round = 0.1;
 struct arrays {
   std::vector<float> x, y, z, first_result, second_result;
 
+  // As option terms, these keep exp() clear of underflow, whose slow path would hide all else.
   explicit arrays(std::size_t size)
-      : x(random_values(size, 5, 30, 1)), y(random_values(size, 1, 100, 2)),
+      : x(random_values(size, 10, 40, 1)), y(random_values(size, 10, 40, 2)),
         z(random_values(size, 0.25f, 10, 3)), first_result(size), second_result(size) {}
 
   static std::vector<float> random_values(std::size_t size, float low, float high, unsigned seed) {
