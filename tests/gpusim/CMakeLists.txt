@@ -30,3 +30,5 @@ target_precompile_headers(gpusim PRIVATE
 
 kcc_add_simulated_driver(gpusim_old "${CMAKE_CURRENT_BINARY_DIR}/old" driver/old_driver.cpp)
 add_dependencies(gpusim gpusim_old)
+
+add_subdirectory(tests)
