@@ -11,11 +11,11 @@ namespace {
 
 constexpr CUstream_st *default_stream = nullptr;
 
-/// Even the driver's blocking copies and memsets may return early.
+/// Even the driver's blocking uploads may return before the data has arrived.
 template <class Entry, class... Arguments>
 void call_and_wait(context &primary, Entry entry, Arguments... arguments) {
   const session cuda(primary);
-  cuda.call(entry, arguments..., default_stream);
+  cuda.call(entry, arguments...);
   cuda.call(&driver::cuStreamSynchronize, default_stream);
 }
 
@@ -41,19 +41,20 @@ void gpu::deallocate(void *data) noexcept {
 }
 
 void gpu::zero(void *data, size_t bytes) {
-  call_and_wait(primary, &driver::cuMemsetD8Async, address_of(data), 0, bytes);
+  call_and_wait(primary, &driver::cuMemsetD8Async, address_of(data), 0, bytes, default_stream);
 }
 
 void gpu::upload(void *to, const void *host, size_t bytes) {
-  call_and_wait(primary, &driver::cuMemcpyHtoDAsync_v2, address_of(to), host, bytes);
+  call_and_wait(primary, &driver::cuMemcpyHtoD_v2, address_of(to), host, bytes);
 }
 
 void gpu::download(void *host, const void *from, size_t bytes) {
-  call_and_wait(primary, &driver::cuMemcpyDtoHAsync_v2, host, address_of(from), bytes);
+  session(primary).call(&driver::cuMemcpyDtoH_v2, host, address_of(from), bytes);
 }
 
 void gpu::copy_within(void *to, const void *from, size_t bytes) {
-  call_and_wait(primary, &driver::cuMemcpyDtoDAsync_v2, address_of(to), address_of(from), bytes);
+  call_and_wait(primary, &driver::cuMemcpyDtoDAsync_v2, address_of(to), address_of(from), bytes,
+                default_stream);
 }
 
 shape gpu::filling_shape(kernel_code &code, std::optional<dim3> block) {

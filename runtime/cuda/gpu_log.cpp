@@ -20,11 +20,10 @@ gpu_log::gpu_log(backend &device, const session &cuda, CUstream stream)
 }
 
 /// Writes the first `bytes` of an empty log.
-void gpu_log::store(const session &cuda, CUstream stream, void *print_data, size_t bytes) const {
-  abi::device_log empty{};
-  empty.print_data = static_cast<unsigned char *>(print_data);
-  empty.print_capacity = print_data ? print_capacity : 0;
-  cuda.call(&driver::cuMemcpyHtoDAsync_v2, address_of(header_.get()), &empty, bytes, stream);
+void gpu_log::store(const session &cuda, CUstream stream, void *print_data, size_t bytes) {
+  sent_.print_data = static_cast<unsigned char *>(print_data);
+  sent_.print_capacity = print_data ? print_capacity : 0;
+  cuda.call(&driver::cuMemcpyHtoDAsync_v2, address_of(header_.get()), &sent_, bytes, stream);
   cuda.call(&driver::cuStreamSynchronize, stream);
 }
 
@@ -37,15 +36,14 @@ void gpu_log::make_room_to_print(const session &cuda, CUstream stream) {
 }
 
 outcome gpu_log::drain(const session &cuda, CUstream stream) {
-  abi::device_log log{};
-  fetch(cuda, stream, &log, header_, sizeof log);
-  if (!log.failure.claimed && log.print_used == 0 && log.print_dropped == 0)
+  fetch(cuda, stream, &received_, header_, sizeof received_);
+  if (!received_.failure.claimed && received_.print_used == 0 && received_.print_dropped == 0)
     return std::nullopt;
-  std::vector<unsigned char> records(print_data_ ? std::min(log.print_used, print_capacity) : 0);
-  if (!records.empty())
-    fetch(cuda, stream, records.data(), print_data_, records.size());
-  store(cuda, stream, print_data_.get(), sizeof log);
-  return report(log, records);
+  records_.resize(print_data_ ? std::min(received_.print_used, print_capacity) : 0);
+  if (!records_.empty())
+    fetch(cuda, stream, records_.data(), print_data_, records_.size());
+  store(cuda, stream, print_data_.get(), sizeof sent_);
+  return report(received_, records_);
 }
 
 } // namespace kcc::detail::cuda

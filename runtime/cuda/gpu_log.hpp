@@ -21,9 +21,13 @@ public:
   [[nodiscard]] outcome drain(const session &cuda, CUstream stream);
 
 private:
-  void store(const session &cuda, CUstream stream, void *print_data, size_t bytes) const;
+  void store(const session &cuda, CUstream stream, void *print_data, size_t bytes);
 
   backend &device_;
+  // If a wait fails, a copy may still be using these. They outlive the device memory, whose
+  // release waits for the device.
+  abi::device_log sent_{}, received_{};
+  std::vector<unsigned char> records_;
   device_memory header_, print_data_;
 };
 
