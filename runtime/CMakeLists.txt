@@ -1,5 +1,4 @@
-# The tests link these objects too, to reach parts that the library does not export.
-add_library(kcc_runtime_objects OBJECT
+add_library(kcc_runtime SHARED
   core/activity.cpp
   core/allocations.cpp
   core/arguments.cpp
@@ -31,16 +30,7 @@ add_library(kcc_runtime_objects OBJECT
   cuda/gpu_module.cpp
   cuda/gpu_queue.cpp)
 find_package(Threads REQUIRED)
-target_include_directories(kcc_runtime_objects PUBLIC include)
-target_link_libraries(kcc_runtime_objects
-  PUBLIC Threads::Threads ${CMAKE_DL_LIBS}
-  PRIVATE kcc_source_options)
-set_target_properties(kcc_runtime_objects PROPERTIES
-  CXX_VISIBILITY_PRESET hidden
-  VISIBILITY_INLINES_HIDDEN ON)
-
-add_library(kcc_runtime SHARED)
-target_link_libraries(kcc_runtime PRIVATE kcc_runtime_objects)
+target_link_libraries(kcc_runtime PRIVATE kcc_source_options Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(kcc_runtime PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
 # nodelete: worker threads run this code after the last library that uses kcc is closed.
@@ -51,6 +41,8 @@ target_link_options(kcc_runtime PRIVATE
 set_target_properties(kcc_runtime PROPERTIES
   OUTPUT_NAME kcc
   SOVERSION 0
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
   LIBRARY_OUTPUT_DIRECTORY "${KCC_LIB_DIR}"
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 

@@ -1,0 +1,205 @@
+// Device choice and faults of the driver, staged with the simulator.
+#include "tests/runtime/support.hpp"
+
+#include <kcc/detail/diagnose.hpp>
+
+#include <set>
+
+namespace {
+
+variables simulated(variables more) {
+  more.insert({"LD_LIBRARY_PATH", SIMULATOR_DIR});
+  return more;
+}
+
+/// `auto` takes the CPU, `cuda` throws, and both `cuda` and the doctor give the reason.
+void expect_no_gpu(variables settings, const std::string &reason, bool warns) {
+  in_new_process(
+      settings,
+      [&] {
+        expect_working_device();
+        EXPECT_FALSE(kcc::current_device().is_gpu());
+        EXPECT_TRUE(contains(kcc::detail::describe_devices(), reason));
+      },
+      warns ? "^kcc: using the CPU, because [^\n]*" + reason + "[^\n]*\n$" : "^$");
+  settings["KCC_DEVICE"] = "cuda";
+  in_new_process(settings, [&] { EXPECT_ERROR(reason, expect_working_device()); });
+}
+
+TEST(Driver, Absent) {
+  if (dlopen("libcuda.so.1", RTLD_NOW))
+    GTEST_SKIP() << "this machine has a driver";
+  expect_no_gpu({}, "no NVIDIA driver", false);
+}
+
+TEST(Driver, WithoutAGpuIsQuiet) {
+  expect_no_gpu(simulated({{"GPUSIM_STUB", "1"}}), "stub", false);
+  expect_no_gpu(simulated({{"GPUSIM_DEVICES", "0"}}), "finds no GPU", false);
+  expect_no_gpu(simulated({{"CUDA_VISIBLE_DEVICES", "-1"}}), "finds no GPU", false);
+}
+
+TEST(Driver, UnusableGpuGetsOneLine) {
+  expect_no_gpu({{"LD_LIBRARY_PATH", SIMULATOR_DIR "/old"}}, "too old: it has no cu", true);
+  expect_no_gpu(simulated({{"GPUSIM_DRIVER_VERSION", "11080"}}), "it has CUDA 11.8", true);
+  for (const std::string call :
+       {"cuInit", "cuDriverGetVersion", "cuDeviceGetCount", "cuDeviceGet", "cuDeviceGetName",
+        "cuDeviceGetAttribute", "cuDevicePrimaryCtxRetain"})
+    expect_no_gpu(simulated({{"GPUSIM_FAIL", call + ":1+:CUDA_ERROR_UNKNOWN"}}), call + " failed",
+                  true);
+  in_new_process(simulated({{"GPUSIM_COMPUTE_CAPABILITY", "6.1"}}), expect_working_device, "sm_61");
+}
+
+TEST(Driver, ChoosesAmongGpus) {
+  const auto expect_choice = [](variables settings, std::size_t index) {
+    settings["GPUSIM_DEVICES"] = "2";
+    in_new_process(simulated(settings), [&] {
+      ASSERT_EQ(kcc::devices().size(), 3U);
+      EXPECT_EQ(kcc::current_device(), kcc::devices()[index]);
+      expect_working_device();
+    });
+  };
+  expect_choice({}, 0);
+  expect_choice({{"KCC_DEVICE", "cuda"}}, 0);
+  expect_choice({{"KCC_DEVICE", "cuda:1"}}, 1);
+  expect_choice({{"KCC_DEVICE", "cpu"}}, 2);
+  expect_choice({{"GPUSIM_FAIL", "cuDevicePrimaryCtxRetain:1:CUDA_ERROR_OUT_OF_MEMORY"}}, 1);
+  expect_choice({{"KCC_DEVICE", "cuda:rank"}, {"SLURM_LOCALID", "3"}}, 1);
+  expect_choice(
+      {{"KCC_DEVICE", "cuda:rank"}, {"SLURM_LOCALID", "1"}, {"OMPI_COMM_WORLD_LOCAL_RANK", "0"}},
+      0);
+}
+
+TEST(Driver, WrongChoicesAreErrors) {
+  for (const std::string value :
+       {"gpu", "CPU", "cuda:", "cuda:-1", "cuda:0x", "cuda:1", "cuda:rank"})
+    in_new_process(simulated({{"KCC_DEVICE", value}, {"OMPI_COMM_WORLD_LOCAL_RANK", "x"}}), [&] {
+      EXPECT_ERROR("KCC_DEVICE is '" + value + "'", expect_working_device());
+      EXPECT_ERROR("KCC_DEVICE", (void)kcc::buffer<int>(1));
+      EXPECT_TRUE(contains(kcc::detail::describe_devices(), "chosen device: error: KCC_DEVICE"));
+    });
+}
+
+TEST(Driver, CpuNeverLoadsItButKnowsItsMemory) {
+  in_new_process(simulated({{"KCC_DEVICE", "cpu"}}), [] {
+    expect_working_device();
+    EXPECT_EQ(dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD), nullptr);
+    const primary_context context;
+    int *foreign = nullptr;
+    ASSERT_EQ(call_driver("cuMemAlloc_v2", &foreign, sizeof(int)), 0);
+    EXPECT_ERROR("another device", add(1, {foreign, 1}, {foreign, 1}));
+    EXPECT_ERROR("is the CPU", (void)kcc::stream(nullptr));
+  });
+}
+
+TEST(Driver, PtxTooNewNamesBothVersions) {
+  in_new_process(simulated({{"GPUSIM_PTX_ISA", "6.0"}, {"GPUSIM_DRIVER_VERSION", "12020"}}), [] {
+    EXPECT_ERROR("PTX 6.3, which is too new for this driver (CUDA 12.2)", expect_working_device());
+  });
+}
+
+TEST(Driver, StagingCanRunOutOfMemory) {
+  in_new_process(simulated({{"GPUSIM_MEMORY", "1M"}}), [] {
+    ints large(1 << 20);
+    EXPECT_ERROR("kernel 'add': out of memory", add(1, large, large));
+    expect_working_device();
+  });
+}
+
+TEST(Driver, WarmLaunchOnlyLaunches) {
+  in_new_process(simulated({}), [] {
+    kcc::buffer<int> values(10);
+    add(1, values, values);
+    const auto other_calls = [] {
+      std::size_t total = 0;
+      for (const char *name : {"cuMemAlloc", "cuModuleGetFunction", "cuPointerGetAttributes",
+                               "cuMemcpyDtoHAsync", "cuOccupancyMaxActiveBlocksPerMultiprocessor"})
+        total += call_driver<std::size_t>("gpusimCalls", name);
+      return total;
+    };
+    const std::size_t before = other_calls();
+    add(1, values, values);
+    kcc::stream work;
+    kcc::launch(work, add, 1, values, values);
+    EXPECT_EQ(other_calls(), before);
+    EXPECT_EQ(call_driver<std::size_t>("gpusimPendingOperations"), 1U);
+  });
+}
+
+/// Makes every driver call that follows discovery.
+void use_everything() {
+  ints host(4, 1);
+  kcc::buffer<int> values(4), copy(4);
+  kcc::stream work, other;
+  const kcc::event start = work.record();
+  kcc::launch(work, add, 1, values, values);
+  other.wait(work.record());
+  (void)kcc::elapsed_ms(start, other.record());
+  copy.copy_from(values);
+  add(1, copy, host);
+  EXPECT_EQ(host, ints(4, 2));
+  const kcc::buffer<char> records(record(format::record_kind::printf, text_item("")));
+  kcc::launch({.shared_bytes = 50'000, .stream = &work}, emit, records, {});
+  static test_kernel &recursive = make_probe({});
+  recursive.descriptor.stack_bytes = 4096;
+  recursive(probe_arguments{});
+  kcc::synchronize();
+}
+
+std::size_t live(const char *what) {
+  return call_driver<std::size_t>((std::string("gpusimLive") + what).c_str());
+}
+
+/// Gives false where there is no such call to fail.
+bool fail_one_call(const std::string &name, std::size_t nth) {
+  constexpr int unknown_error = 999;
+  (void)kcc::current_device();
+  const auto calls = [&] { return call_driver<std::size_t>("gpusimCalls", name.c_str()); };
+  const std::size_t before = calls();
+  call_driver<void>("gpusimFail", name.c_str(), nth, unknown_error);
+  const std::string message = error_of(use_everything);
+  if (calls() - before < nth)
+    return false;
+  // A destructor cannot throw, and one of these is what it calls.
+  const bool may_be_quiet = name.starts_with("cuCtx") && name.ends_with("Current");
+  if (message == "no error" && may_be_quiet)
+    return true;
+  EXPECT_TRUE(contains(message, name + " failed with CUDA_ERROR_UNKNOWN")) << "call " << nth;
+  EXPECT_EQ(error_of(use_everything), "no error") << name << " " << nth;
+  EXPECT_EQ(live("Streams") + live("Events"), 0U) << name << " " << nth;
+  EXPECT_EQ(live("Modules"), 3U) << name << " " << nth;
+  EXPECT_EQ(live("Allocations"), 2U) << name << " " << nth; // A spare log and its print buffer.
+  return true;
+}
+
+TEST(Driver, EachCallMayFail) {
+  const std::set<std::string> all = {
+#define KCC_CUDA_FUNCTION(name, parameters) #name,
+#include "runtime/cuda/functions.def"
+  };
+  for (const std::string &symbol : all) {
+    const std::string name = symbol.substr(0, symbol.find('_'));
+    if (name.starts_with("cuDevice") || name.starts_with("cuGetError") || name == "cuInit" ||
+        name == "cuDriverGetVersion" || name == "cuModuleUnload")
+      continue; // Only discovery, messages and dlclose use these.
+    const bool releases = name == "cuMemFree" || name.ends_with("Destroy");
+    in_new_process(simulated({}), [&] {
+      if (releases) {
+        (void)kcc::current_device();
+        call_driver<void>("gpusimFail", name.c_str(), std::size_t{1}, 999);
+        EXPECT_NO_THROW(use_everything()) << name;
+        return;
+      }
+      // Each child starts from a process that has not used the driver.
+      constexpr int no_such_call = 2;
+      for (std::size_t nth = 1;; ++nth) {
+        const int status =
+            exit_status_of([&] { return fail_one_call(name, nth) ? 0 : no_such_call; });
+        if (status == no_such_call && nth > 1)
+          return;
+        ASSERT_EQ(status, 0) << name << " " << nth;
+      }
+    });
+  }
+}
+
+} // namespace
