@@ -55,22 +55,20 @@ Word integer_operation(I i, Word old, Word operand, Word replacement) {
 
 void atomic(I i, const Step &step) {
   const unsigned size = i.type.bytes();
-  const Accessor accessor(step.warp, i, Access::atomic, size);
-  for_each_lane(step.lanes, [&](unsigned lane) {
+  for_each_access(i, step, Access::atomic, size, [&](unsigned lane, std::byte *bytes, Space space) {
     const auto input = [&](unsigned index) { return step.in(i.in[index])[lane]; };
-    const Location location = accessor.locate(lane, input(0));
     std::array<Word, 2> old{}, updated{};
-    std::memcpy(old.data(), location.bytes, size);
+    std::memcpy(old.data(), bytes, size);
     if (i.type.bits == 128) {
       const std::array<Word, 2> operand{input(1), input(3)}, replacement{input(2), input(4)};
       updated = i.mode == exchange ? operand : old == operand ? replacement : old;
     } else {
-      updated[0] = i.type.is_float() ? float_operation(i, old[0], input(1), location.space)
+      updated[0] = i.type.is_float() ? float_operation(i, old[0], input(1), space)
                                      : integer_operation(i, old[0], input(1), input(2));
     }
     if (std::memcmp(old.data(), updated.data(), size) != 0)
       step.warp.grid.idle_slices = 0;
-    std::memcpy(location.bytes, updated.data(), size);
+    std::memcpy(bytes, updated.data(), size);
     step.out(i.out[0])[lane] = old[0];
     step.out(i.out[1])[lane] = old[1];
   });

@@ -59,7 +59,7 @@ void decode_vote(Decoder &d) {
   const Type result = d.take_type();
   d.check(result == (d.instruction.mode == ballot ? b32 : types::pred));
   emit_collective(d, result, {types::pred}, [](I i, const Step &step) {
-    const Mask ayes = true_lanes(step.warp.offered);
+    const Mask ayes = true_lanes(step.warp.offered, step.warp.live);
     for_each_lane(step.lanes, [&](unsigned lane) {
       const Mask members = members_of(step, lane), votes = ayes & members;
       const Mask results[] = {votes == members, votes != 0, votes == members || votes == 0, votes};

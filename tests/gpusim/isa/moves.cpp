@@ -71,33 +71,33 @@ void decode_move(Decoder &d) {
 }
 
 template <class T, unsigned Count> void load(I i, const Step &step) {
-  const Accessor accessor(step.warp, i, Access::read, sizeof(T) * Count);
-  const Row &address = step.in(i.in[0]);
-  for_each_lane(step.lanes, [&](unsigned lane) {
+  const Type type{i.type.kind, 8 * sizeof(T)};
+  std::array<Row *, Count> outputs;
+  for (unsigned k = 0; k < Count; ++k)
+    outputs[k] = &step.out(i.out[k]);
+  const auto read = [=](unsigned lane, const std::byte *bytes, Space) {
     T values[Count];
-    std::memcpy(values, accessor.locate(lane, address[lane]).bytes, sizeof values);
+    std::memcpy(values, bytes, sizeof values);
     for (unsigned k = 0; k < Count; ++k)
-      step.out(i.out[k])[lane] = sizeof(T) < sizeof(Word) ? extend(values[k], i.type) : values[k];
-  });
+      (*outputs[k])[lane] = extend(values[k], type);
+  };
+  for_each_access(i, step, Access::read, sizeof(T) * Count, read);
 }
 
 template <class T, unsigned Count> void store(I i, const Step &step) {
-  const Accessor accessor(step.warp, i, Access::write, sizeof(T) * Count);
-  const Row &address = step.in(i.in[0]);
   std::array<const Row *, Count> inputs;
   for (unsigned k = 0; k < Count; ++k)
     inputs[k] = &step.in(i.in[1 + k]);
-  bool visible = false;
-  for_each_lane(step.lanes, [&](unsigned lane) {
+  std::size_t &idle_slices = step.warp.grid.idle_slices;
+  const auto write = [inputs, &idle_slices](unsigned lane, std::byte *bytes, Space space) {
     T values[Count];
     for (unsigned k = 0; k < Count; ++k)
       values[k] = static_cast<T>((*inputs[k])[lane]);
-    const Location location = accessor.locate(lane, address[lane]);
-    std::memcpy(location.bytes, values, sizeof values);
-    visible |= location.space != Space::local;
-  });
-  if (visible)
-    step.warp.grid.idle_slices = 0;
+    std::memcpy(bytes, values, sizeof values);
+    if (space != Space::local)
+      idle_slices = 0;
+  };
+  for_each_access(i, step, Access::write, sizeof(T) * Count, write);
 }
 
 template <class T> Handler transfer_of(unsigned count, bool stores) {

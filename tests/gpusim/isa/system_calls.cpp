@@ -18,8 +18,8 @@ struct Call {
 
   Word read(Address generic, unsigned size) const {
     Word value = 0;
-    const Accessor accessor(warp, instruction, Access::read, size);
-    std::memcpy(&value, accessor.locate(lane, generic).bytes, size);
+    const Region region = find_region(warp, instruction, Access::read, size, generic, lane);
+    std::memcpy(&value, region.at(generic, lane), size);
     return value;
   }
 
@@ -101,7 +101,6 @@ Word release(const Call &call) {
   const Allocation *found = grid.memory.find(address);
   if (address && !(found && found->address == address && found->kind == MemoryKind::device_heap))
     fail(CUDA_ERROR_ILLEGAL_ADDRESS, "a kernel frees a pointer that malloc did not return");
-  grid.recent = {};
   grid.memory.free(address);
   return 0;
 }

@@ -6,72 +6,43 @@ namespace gpusim {
 
 enum class Access { read, write, atomic };
 
-struct Location {
-  std::byte *bytes;
-  Space space;
+/// A range of addresses, as an instruction writes them, at which its access may start.
+struct Region {
+  Address first = 0;
+  std::size_t length = 0;
+  std::byte *bytes = nullptr;
+  Space space = Space::global;
+  /// In local memory, the distance between the lanes' bytes and the stack that the range is for.
+  std::size_t lane_stride = 0;
+  Address stack_top = 0;
+
+  std::byte *at(Address address, unsigned lane) const {
+    return bytes + (address - first) + lane * lane_stride;
+  }
 };
 
-/// Turns one instruction's addresses into host bytes, and faults as the hardware would.
-class Accessor {
-public:
-  Accessor(Warp &warp, const Instruction &instruction, Access access, unsigned size)
-      : warp_(warp), instruction_(instruction), access_(access), size_(size) {}
+/// The region that holds the address. Faults as the hardware would if there is none.
+Region find_region(Warp &warp, const Instruction &instruction, Access access, unsigned size,
+                   Address address, unsigned lane);
 
-  /// `base` is the value of the instruction's address register.
-  [[gnu::always_inline]] Location locate(unsigned lane, Word base) const {
-    Address address = base + instruction_.offset;
-    if (instruction_.short_address)
-      address = static_cast<std::uint32_t>(address);
-    Space space = instruction_.space;
-    if (space == Space::generic) {
-      space = address < first_window ? Space::global : space_of(address);
-      address -= space == Space::global ? 0 : window_of(space);
-    }
-    std::byte *bytes = find(space, address, lane);
-    if (!bytes || (address & (size_ - 1)) != 0)
-      report(space, address, lane, bytes != nullptr);
-    return {bytes, space};
+/// Calls `visit(lane, bytes, space)` with the memory that each lane addresses.
+template <class Visitor>
+void for_each_access(const Instruction &instruction, const Step &step, Access access, unsigned size,
+                     Visitor visit) {
+  Warp &warp = step.warp;
+  const Row &base = step.in(instruction.in[0]);
+  const Address offset = instruction.offset;
+  const Address significant = instruction.short_address ? UINT32_MAX : UINT64_MAX;
+  // Neighbouring lanes nearly always address the same region.
+  Region region;
+  for (Mask lanes = step.lanes; lanes; lanes &= lanes - 1) {
+    const unsigned lane = std::countr_zero(lanes);
+    const Address address = (base[lane] + offset) & significant;
+    if (address - region.first >= region.length || (address & (size - 1)) != 0 ||
+        (region.stack_top && region.stack_top != warp.stack_top[lane])) [[unlikely]]
+      region = find_region(warp, instruction, access, size, address, lane);
+    visit(lane, region.at(address, lane), region.space);
   }
-
-private:
-  bool fits(Address offset, std::size_t size) const {
-    return offset < size && instruction_.checked_bytes <= size - offset;
-  }
-
-  [[gnu::always_inline]] std::byte *find(Space space, Address address, unsigned lane) const {
-    Grid &grid = warp_.grid;
-    const Address offset = address - space_origin;
-    switch (space) {
-    case Space::generic:
-    case Space::global:
-      if (fits(address - grid.recent.address, grid.recent.size))
-        return grid.recent.at(address);
-      return find_global(address);
-    case Space::shared:
-      return fits(offset, warp_.block.shared_size) ? &warp_.block.shared[offset] : nullptr;
-    case Space::local:
-      return access_ != Access::atomic && fits(offset, warp_.stack_top[lane] - space_origin)
-                 ? warp_.local(lane, address)
-                 : nullptr;
-    case Space::constant:
-      return access_ == Access::read && fits(offset, grid.launch.module->constant_bytes)
-                 ? grid.launch.module->constant_data + offset
-                 : nullptr;
-    case Space::parameter:
-      return access_ == Access::read && fits(offset, grid.launch.parameters.size())
-                 ? &grid.parameters[offset]
-                 : nullptr;
-    }
-    return nullptr;
-  }
-
-  std::byte *find_global(Address address) const;
-  [[noreturn]] void report(Space space, Address address, unsigned lane, bool in_bounds) const;
-
-  Warp &warp_;
-  const Instruction &instruction_;
-  Access access_;
-  unsigned size_;
-};
+}
 
 } // namespace gpusim

@@ -11,8 +11,6 @@ struct Grid {
   std::vector<std::byte> parameters;
   /// The zeroed memory in which NVIDIA's cooperative groups keep the grid's barrier.
   Address workspace = 0;
-  /// The allocation of the last global access, which the next one probably hits too.
-  Allocation recent{};
   std::uint64_t thread_instructions = 0;
   /// Time slices since a thread last exited or changed memory that others can see.
   std::size_t idle_slices = 0;

@@ -43,7 +43,7 @@ void Warp::wait_at_barrier(Strand strand) {
   }
   add_strand(strand);
   block.arrive(id, threads, index, strand.lanes,
-               strand.lanes & true_lanes(step.in(instruction.in[2])));
+               true_lanes(step.in(instruction.in[2]), strand.lanes));
 }
 
 void Warp::leave_barrier(unsigned id, unsigned votes, unsigned true_votes) {

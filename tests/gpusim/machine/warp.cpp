@@ -114,7 +114,7 @@ void Warp::advance(std::size_t chosen) {
     grid.thread_instructions += width;
     step.lanes = strand.lanes;
     if (instruction.guarded) {
-      const Mask passed = true_lanes(step.in(instruction.guard));
+      const Mask passed = true_lanes(step.in(instruction.guard), strand.lanes);
       step.lanes &= instruction.guard_negated ? ~passed : passed;
     }
 

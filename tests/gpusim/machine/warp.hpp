@@ -16,12 +16,14 @@ template <class Visitor> void for_each_lane(Mask lanes, Visitor visit) {
 
 constexpr bool has_lane(Mask lanes, unsigned lane) { return (lanes >> lane & 1) != 0; }
 
-/// The lanes in which a predicate is true.
-inline Mask true_lanes(const Row &predicate) {
-  Mask lanes = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane)
-    lanes |= static_cast<Mask>(predicate[lane] & 1) << lane;
-  return lanes;
+/// Those of the lanes in which a predicate is true.
+inline Mask true_lanes(const Row &predicate, Mask lanes) {
+  Mask passed = 0;
+  const auto test = [&](unsigned lane) {
+    passed |= static_cast<Mask>(predicate[lane] & 1) << lane;
+  };
+  for_each_lane(lanes, test);
+  return passed;
 }
 
 /// What an instruction executes on.
@@ -79,6 +81,7 @@ public:
   std::byte *local(unsigned lane, Address address) {
     return local_.data() + lane * local_stride_ + (address - space_origin);
   }
+  std::size_t local_stride() const { return local_stride_; }
   /// Returns the local address of the new bytes.
   Address grow_stack(unsigned lane, std::size_t size, std::size_t alignment,
                      const Instruction &instruction);

@@ -2,8 +2,8 @@
 #include "tests/gpusim/tests/device.hpp"
 #include "tests/gpusim/tests/portable.hpp"
 
-#include <chrono>
 #include <cmath>
+#include <ctime>
 #include <fstream>
 #include <sstream>
 
@@ -25,15 +25,15 @@ protected:
     return load(ptx.str(), name);
   }
 
-  /// Launches, and records the speed as a property in GoogleTest's report.
+  /// Launches, and records the speed in CPU time as a property in GoogleTest's report.
   template <class... Arguments>
   static void measure(Handle kernel, Shape shape, Arguments... values) {
     const std::size_t before = gpusimThreadInstructions();
-    const auto start = std::chrono::steady_clock::now();
+    const std::clock_t start = std::clock();
     must(launch(kernel, shape, values...));
-    const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
+    const double microseconds = 1e6 * (std::clock() - start + 1) / CLOCKS_PER_SEC;
     RecordProperty("million_thread_instructions_per_second",
-                   static_cast<int>((gpusimThreadInstructions() - before) / time.count()));
+                   static_cast<int>((gpusimThreadInstructions() - before) / microseconds));
   }
 };
 
