@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <optional>
 #include <set>
 
@@ -22,8 +23,8 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::optional<std::size_t> to_number(std::string_view text) {
   std::size_t value = 0;
-  const char *last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, value);
+  const char *first = std::to_address(text.begin()), *last = first + text.size();
+  const auto [end, error] = std::from_chars(first, last, value);
   if (error != std::errc() || end != last)
     return std::nullopt;
   return value;

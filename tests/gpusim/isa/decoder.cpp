@@ -201,8 +201,10 @@ void Decoder::address(const Argument &argument) {
     return;
   }
   const Symbol &variable = assembly.get(argument.name, Symbol::variable);
+  const bool frame_parameter =
+      instruction.space == Space::parameter && variable.space == Space::local;
   if (instruction.space != Space::generic && instruction.space != variable.space &&
-      !(instruction.space == Space::parameter && variable.space == Space::local))
+      !frame_parameter)
     reject_ptx("wrong state space for", argument.name);
   instruction.space = variable.space;
   if (variable.space == Space::local) {

@@ -99,7 +99,7 @@ Word release(const Call &call) {
   Grid &grid = call.warp.grid;
   const Address address = call.argument(0);
   const Allocation *found = grid.memory.find(address);
-  if (address && !(found && found->address == address && found->kind == MemoryKind::device_heap))
+  if (address && (!found || found->address != address || found->kind != MemoryKind::device_heap))
     fail(CUDA_ERROR_ILLEGAL_ADDRESS, "a kernel frees a pointer that malloc did not return");
   grid.memory.free(address);
   return 0;

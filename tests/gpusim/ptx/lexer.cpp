@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <memory>
 
 namespace gpusim {
 namespace {
@@ -108,8 +109,8 @@ std::uint64_t parse_integer(std::string_view text) {
     digits.remove_prefix(2);
   }
   std::uint64_t value = 0;
-  const char *last = digits.data() + digits.size();
-  const auto [end, error] = std::from_chars(digits.data(), last, value, base);
+  const char *first = std::to_address(digits.begin()), *last = first + digits.size();
+  const auto [end, error] = std::from_chars(first, last, value, base);
   if (error != std::errc() || end != last)
     reject_ptx("malformed number", text);
   return value;

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <charconv>
+#include <memory>
 
 namespace gpusim {
 namespace {
@@ -19,8 +20,8 @@ Argument parse_literal(Lexer &lexer) {
   if (literal.kind == Argument::integer && text.find_first_of("xX") == std::string_view::npos &&
       text.find_first_of(".eE") != std::string_view::npos) {
     double value = 0;
-    const char *last = text.data() + text.size();
-    if (std::from_chars(text.data(), last, value).ptr != last)
+    const char *first = std::to_address(text.begin()), *last = first + text.size();
+    if (std::from_chars(first, last, value).ptr != last)
       reject_ptx("malformed number", text);
     literal.kind = Argument::float64;
     literal.value = std::bit_cast<Word>(value);

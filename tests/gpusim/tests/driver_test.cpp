@@ -110,6 +110,17 @@ TEST_F(Api, LaunchesAreChecked) {
   }
 }
 
+TEST_F(Api, OccupancyFollowsThreadsAndSharedMemory) {
+  const Handle kernel = load(module_with(""));
+  int blocks = 0, threads = 0;
+  must(cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, 100, 0));
+  EXPECT_EQ(blocks, 2048 / 128);
+  must(cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, 100, 47 * 1024));
+  EXPECT_EQ(blocks, 228 / 48);
+  must(cuOccupancyMaxPotentialBlockSize(&blocks, &threads, kernel, nullptr, 0, 300));
+  EXPECT_EQ(std::pair(blocks, threads), std::pair(16, 256));
+}
+
 TEST_F(Api, EachThreadNeedsItsOwnCurrentContext) {
   const Handle kernel = load(module_with("red.add.u32 [%data], 1;"));
   const Address count = managed_zero();

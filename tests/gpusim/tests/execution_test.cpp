@@ -34,6 +34,24 @@ TEST_F(Execution, ExitedThreadsAreNotWaitedFor) {
                                                       : 0; }));
 }
 
+TEST_F(Execution, ACountedBarrierJoinsProducerAndConsumer) {
+  EXPECT_EQ(run(R"(.shared .b32 value; shr.u32 %s, %t, 5;
+      setp.eq.b32 %p, %s, 2; @%p st.shared.b32 [value], 7; @%p bar.arrive 3, 64;
+      setp.eq.b32 %p, %s, 0; @%p bar.sync 3, 64; @%p ld.shared.b32 %r, [value];
+      @%p st.b32 [%mine], %r; bar.sync 0;)",
+                {1, 96}),
+            tabulate(96, [](int t) { return t < 32 ? 7 : 0; }));
+}
+
+TEST_F(Execution, EachLaneHasItsOwnStackTop) {
+  const std::string allocate =
+      "stacksave.u64 %e; mad.wide.s32 %d, %t, -4, 8; alloca.u64 %d, %d, 4;";
+  EXPECT_EQ(outcome(allocate + "st.local.b32 [%d], 1;", {1, 2}), CUDA_SUCCESS);
+  EXPECT_EQ(outcome(allocate + "st.local.b32 [%d+4], 1;", {1, 2}), CUDA_ERROR_ILLEGAL_ADDRESS);
+  EXPECT_EQ(outcome(allocate + "stackrestore.u64 %e; st.local.b32 [%d], 1;"),
+            CUDA_ERROR_ILLEGAL_ADDRESS);
+}
+
 TEST_F(Execution, LanesOfOneWarpShareALock) {
   EXPECT_EQ(run(R"(spin: atom.cas.b32 %r, [%data+4], 0, 1; setp.ne.b32 %p, %r, 0; @%p bra spin;
       ld.b32 %r, [%data]; add.s32 %r, %r, 1; st.b32 [%data], %r; st.release.gpu.b32 [%data+4], 0;)",
