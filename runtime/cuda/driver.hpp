@@ -28,7 +28,7 @@ using CUfunction = CUfunc_st *;
 using CUmodule = CUmod_st *;
 using CUstream = CUstream_st *;
 
-#define KCC_CUDA_CONSTANT(name, value) constexpr int name = value;
+#define KCC_CUDA_CONSTANT(name, value) constexpr int name = (value);
 #include "runtime/cuda/constants.def"
 
 template <class Signature> struct function {

@@ -97,7 +97,6 @@ format::memory_argument span_of(const char *name, format::access use, std::uint3
 
 /// A real descriptor is static data, which is there until the last destructor has run.
 std::list<test_kernel> *kernels = nullptr;
-[[gnu::destructor(101)]] void free_kernels() { delete kernels; }
 
 std::list<test_kernel> &all_kernels() {
   return *(kernels ? kernels : kernels = new std::list<test_kernel>);
@@ -137,6 +136,8 @@ test_kernel &make(const char *name, format::cpu_entry entry, std::uint32_t flags
 }
 
 } // namespace
+
+void free_test_kernels() { delete kernels; }
 
 test_kernel &make_cpu_kernel(format::cpu_entry entry, std::uint32_t flags) {
   test_kernel &made = make("cpu_only", entry, flags, {}, {});

@@ -72,3 +72,6 @@ test_kernel &make_probe(std::array<format::access, 4> uses);
 /// Prints `records`, then fails with `failure[0]` if there is one.
 void emit(std::span<const char> records, std::span<const format::failure_record> failure);
 test_kernel &make_emit(std::uint32_t flags);
+
+/// For a library that is being unloaded, after its last launch.
+void free_test_kernels();

@@ -16,6 +16,8 @@ struct resident {
 
 resident state;
 
+[[gnu::destructor(101)]] void after_all_destructors() { free_test_kernels(); }
+
 } // namespace
 
 /// Adds 2 to the three elements of `out`, and does not wait.

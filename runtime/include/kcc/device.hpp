@@ -48,6 +48,7 @@ KCC_API device device_at(std::size_t index);
 /// The GPUs in the driver's order, then the CPU.
 [[nodiscard]] inline std::vector<device> devices() {
   std::vector<device> all;
+  all.reserve(detail::device_count());
   for (std::size_t i = 0; i < detail::device_count(); ++i)
     all.push_back(detail::device_at(i));
   return all;
