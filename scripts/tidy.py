@@ -85,7 +85,7 @@ class Tidy:
             return self.built_units[file]
         folders = file.relative_to(self.root).parts[:-1]
         if "passes" in folders and "library" in folders:
-            flags = self.device_library_flags
+            flags = [*self.device_library_flags, "-emit-llvm"]
         else:
             # A program with kernels, which the build compiles with kcc.
             flags = ["-std=c++20", "-DKCC_SERIAL", "-Wno-unknown-attributes", "-fopenmp"]
