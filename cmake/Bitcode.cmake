@@ -15,6 +15,7 @@ endfunction()
 # bitcode module and embeds it. Kernels link what they use of it, for the GPU and the CPU alike.
 function(kcc_embed_device_library target symbol)
   set(flags --target=nvptx64-nvidia-cuda -std=c++20 -O2 -ffreestanding -nostdlibinc -nogpulib
+    -march=sm_75 -Xclang -target-feature -Xclang +ptx63
     -fno-exceptions -fno-rtti -fno-convergent-functions -ffp-contract=off -Wall -Wextra
     "-I${PROJECT_SOURCE_DIR}" "-I${PROJECT_SOURCE_DIR}/runtime/include")
   if(KCC_WARNINGS_AS_ERRORS)

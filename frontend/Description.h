@@ -9,6 +9,12 @@
 
 namespace kcc::detail {
 
+/// What [[kernel]] leaves on a declaration, as a Clang annotation.
+inline constexpr char KernelAnnotation[] = "kcc.kernel";
+
+/// The same for [[shared]], which also makes its variable static.
+inline constexpr char SharedAnnotation[] = "kcc.shared";
+
 struct Parameter {
   std::string Name;    ///< Empty if it has none; nothing can use it then, and it is not passed.
   uint32_t Offset = 0; ///< In the argument block.
@@ -38,11 +44,26 @@ struct KernelDescription {
   uint32_t Flags = 0; ///< abi::kernel_flags
   uint32_t StackBytes = 0;
   uint32_t SharedBytes = 0;
+  uint64_t ThreadStorageBytes = 0;
+  uint64_t LocalBytes = 0;
+  /// How the CPU code waits: "loops", "general", or empty if it never does.
+  std::string CpuBarrierPath;
+  std::string CpuBarrierObstacle; ///< Why it took the general path.
+  /// Where each [[shared]] variable of the file lies in this kernel's blocks.
+  std::vector<uint32_t> SharedOffsets;
+  /// How many neighbouring iterations the CPU deals at a time; 0 lets each loop choose.
+  uint32_t CpuRunLength = 0;
   std::array<uint32_t, 3> FixedBlock{}; ///< All 0 where any shape will do.
 };
 
 /// The device copies each parameter out of the block, so the block needs no more than this.
 inline constexpr uint32_t ArgumentAlignment = 16;
+
+/// Each [[shared]] variable is aligned and padded to this, which allows the widest loads.
+inline constexpr uint32_t SharedAlignment = 16;
+/// What sync_grid takes of it on a GPU.
+inline constexpr uint32_t GridBarrierSharedBytes = 16;
+inline constexpr uint32_t MaxStaticSharedBytes = 48 * 1024;
 
 /// A place in the user's source, as a #line directive would name it.
 struct SourcePlace {

@@ -1,9 +1,15 @@
 #include "frontend/Frontend.h"
 
+#include "frontend/Blocks.h"
+#include "frontend/Casting.h"
 #include "frontend/GridLoops.h"
 #include "frontend/Library.h"
+#include "frontend/Literals.h"
+#include "frontend/LoopOrder.h"
+#include "frontend/Overwrites.h"
 #include "frontend/Parameters.h"
 #include "frontend/Refusals.h"
+#include "frontend/Shape.h"
 
 using namespace clang;
 
@@ -16,9 +22,20 @@ static std::string chooseEntryName(const FunctionDecl &Function, unsigned Index)
   return "kcc_" + Name + "_" + std::to_string(Index);
 }
 
-static bool asksForPosition(const FunctionDecl &Function) {
-  return llvm::any_of(std::array{"thread_idx", "block_idx", "block_dim", "grid_dim"},
-                      [&](StringRef Name) { return isPrimitive(Function, Name); });
+static void describeLaunch(const Kernel &K, const DeviceCode &Code, const Reach &Reached,
+                           const Options &Opts, KernelDescription &Description) {
+  if (Reached.leadsTo(Code.Uses, asksForPosition))
+    Description.Flags |= abi::uses_thread_index;
+  if (Reached.leadsTo(Code.Uses, [](const FunctionDecl &F) { return isPrimitive(F, "sync_grid"); }))
+    Description.Flags |= abi::cooperative;
+  Description.FixedBlock = fixedBlockOf(K);
+  if (!Reached.leadsTo(Code.Uses, dealsGridLoop))
+    return;
+  Description.Flags |= abi::has_grid_loop;
+  if (Opts.Math == MathProfile::Uniform && mayDependOnShape(K, Code, Reached)) {
+    Description.Flags |= abi::uniform_shape;
+    Description.CpuRunLength = 1; // As on a GPU.
+  }
 }
 
 std::vector<KernelDescription> describeKernels(ArrayRef<Kernel> Kernels, const Reach &Reached,
@@ -28,11 +45,8 @@ std::vector<KernelDescription> describeKernels(ArrayRef<Kernel> Kernels, const R
     Description.Name = displayName(*K.Function);
     Description.Entry = chooseEntryName(*K.Function, Index);
     describeParameters(*K.Function, Description);
-    const ArrayRef<Use> Uses = Reached.code()[Index].Uses;
-    if (leadsToGridLoop(Reached, Uses))
-      Description.Flags |= abi::has_grid_loop;
-    if (Reached.leadsTo(Uses, asksForPosition))
-      Description.Flags |= abi::uses_thread_index;
+    describeLaunch(K, Reached.code()[Index], Reached, Opts, Description);
+    findOverwrites(K, Description);
   }
   // A wrong parameter, such as a vector, would be blamed again for all that its members do.
   if (Reached.context().getDiagnostics().hasErrorOccurred())
@@ -41,6 +55,11 @@ std::vector<KernelDescription> describeKernels(ArrayRef<Kernel> Kernels, const R
   refuseUnusableNames(Reached, Opts);
   refuseUnusableConstructs(Reached);
   checkGridLoops(Reached);
+  checkBlockConstructs(Reached);
+  checkCasting(Reached, Opts);
+  warnOfUnsynchronisedLoops(Reached);
+  if (Opts.Literals == LiteralRule::Exact)
+    warnOfPromotions(Reached);
   return Descriptions;
 }
 

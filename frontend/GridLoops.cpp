@@ -9,7 +9,7 @@ namespace kcc::detail {
 namespace {
 
 /// In the order of the grid-loop message.
-enum class Fault { Nesting, Break, Return, Goto };
+enum class Fault { Nesting, Break, Return, Goto, Barrier };
 
 const Stmt *findBreak(const Stmt *S) {
   if (!S || isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, SwitchStmt, LambdaExpr>(S))
@@ -37,17 +37,16 @@ void checkBody(const Reach &Reached, const DeviceCode &In, const Stmt &Body) {
       if (!llvm::is_contained(Inside.Statements, Goto->getLabel()->getStmt()))
         Refuse(S->getBeginLoc(), Fault::Goto);
   }
-  if (leadsToGridLoop(Reached, Inside.Uses))
-    Refuse(llvm::find_if(Inside.Uses, [&](const Use &U) { return leadsToGridLoop(Reached, U); })
-               ->Where,
-           Fault::Nesting);
+  const auto RefuseUseOf = [&](bool (*IsForbidden)(const FunctionDecl &), Fault Why) {
+    const auto Leads = [&](ArrayRef<Use> Uses) { return Reached.leadsTo(Uses, IsForbidden); };
+    if (Leads(Inside.Uses))
+      Refuse(llvm::find_if(Inside.Uses, Leads)->Where, Why);
+  };
+  RefuseUseOf(dealsGridLoop, Fault::Nesting);
+  RefuseUseOf(waitsForOtherThreads, Fault::Barrier);
 }
 
 } // namespace
-
-bool leadsToGridLoop(const Reach &Reached, ArrayRef<Use> Uses) {
-  return Reached.leadsTo(Uses, [](const FunctionDecl &F) { return isPrimitive(F, "run_length"); });
-}
 
 void checkGridLoops(const Reach &Reached) {
   Reached.forEachMatch(gridLoop(), [&](const DeviceCode &In, const auto &Nodes) {

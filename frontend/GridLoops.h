@@ -5,9 +5,6 @@
 
 namespace kcc::detail {
 
-/// Whether any of these uses leads to a grid loop.
-bool leadsToGridLoop(const Reach &Reached, llvm::ArrayRef<Use> Uses);
-
 void checkGridLoops(const Reach &Reached);
 
 } // namespace kcc::detail

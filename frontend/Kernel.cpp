@@ -11,10 +11,13 @@ using namespace clang;
 
 namespace kcc::detail {
 
-bool isKernel(const FunctionDecl &Function) {
-  return llvm::any_of(Function.getMostRecentDecl()->specific_attrs<AnnotateAttr>(),
-                      [](const AnnotateAttr *A) { return A->getAnnotation() == KernelAnnotation; });
+static bool hasAnnotation(const Decl &Declaration, StringRef Annotation) {
+  return llvm::any_of(Declaration.getMostRecentDecl()->specific_attrs<AnnotateAttr>(),
+                      [&](const AnnotateAttr *A) { return A->getAnnotation() == Annotation; });
 }
+
+bool isKernel(const FunctionDecl &Function) { return hasAnnotation(Function, KernelAnnotation); }
+bool isShared(const VarDecl &Variable) { return hasAnnotation(Variable, SharedAnnotation); }
 
 void reportDeclarationFault(DiagnosticsEngine &Diags, SourceLocation Where,
                             DeclarationFault Fault) {

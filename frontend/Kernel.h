@@ -1,12 +1,11 @@
 // A kernel definition in the host's AST.
 #pragma once
 
+#include "frontend/Description.h"
+
 #include <clang/AST/Decl.h>
 
 namespace kcc::detail {
-
-/// What [[kernel]] leaves on a declaration, as a Clang annotation.
-inline constexpr llvm::StringLiteral KernelAnnotation = "kcc.kernel";
 
 struct Kernel {
   const clang::FunctionDecl *Function;
@@ -15,6 +14,7 @@ struct Kernel {
 };
 
 bool isKernel(const clang::FunctionDecl &Function);
+bool isShared(const clang::VarDecl &Variable);
 
 /// The cases of the kernel-declaration check, in the order of its message.
 enum class DeclarationFault {

@@ -71,6 +71,20 @@ bool isPrimitive(const FunctionDecl &Function, StringRef Name) {
   return Own.consume_front("kcc_device_") && (Name.empty() || Own == Name);
 }
 
+static bool isAnyPrimitive(const FunctionDecl &Function, ArrayRef<StringRef> Names) {
+  return llvm::any_of(Names, [&](StringRef Name) { return isPrimitive(Function, Name); });
+}
+
+bool dealsGridLoop(const FunctionDecl &Function) { return isPrimitive(Function, "run_length"); }
+
+bool asksForPosition(const FunctionDecl &Function) {
+  return isAnyPrimitive(Function, {"thread_idx", "block_idx", "block_dim", "grid_dim"});
+}
+
+bool waitsForOtherThreads(const FunctionDecl &Function) {
+  return isAnyPrimitive(Function, {"sync_block", "sync_warp", "sync_grid", "shuffle", "ballot"});
+}
+
 bool isSuppliedByDevice(const FunctionDecl &Function) {
   // Defined in passes/device/library, or turned into instructions by Clang.
   static constexpr StringRef CFunctions[] = {

@@ -28,6 +28,15 @@ llvm::StringRef cLibraryName(const clang::FunctionDecl &Function);
 /// One of the kcc_device_* functions of kcc's headers.
 bool isPrimitive(const clang::FunctionDecl &Function, llvm::StringRef Name = "");
 
+/// The primitive behind every grid loop.
+bool dealsGridLoop(const clang::FunctionDecl &Function);
+
+/// The primitives behind the thread and block indices and the launch's shape.
+bool asksForPosition(const clang::FunctionDecl &Function);
+
+/// The primitives behind the barriers and the warp and block operations.
+bool waitsForOtherThreads(const clang::FunctionDecl &Function);
+
 /// Whether the device has its own version of this function, whatever its body here says.
 bool isSuppliedByDevice(const clang::FunctionDecl &Function);
 

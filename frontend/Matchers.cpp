@@ -10,6 +10,16 @@ using namespace clang::ast_matchers;
 namespace kcc::detail {
 namespace {
 
+bool computesOnNumbers(const FunctionDecl &Function) {
+  const auto IsNumber = [](QualType Type) {
+    return Type->isBuiltinType() && Type->isArithmeticType();
+  };
+  return Function.getIdentifier() && !isa<CXXMethodDecl>(Function) &&
+         (Function.isInStdNamespace() || !cLibraryName(Function).empty()) &&
+         findMathFunction(Function.getName()) && Function.getReturnType()->isRealFloatingType() &&
+         llvm::all_of(Function.parameters(), [&](auto *P) { return IsNumber(P->getType()); });
+}
+
 // AST_MATCHER declares parameters that these matchers do not need.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -20,15 +30,7 @@ AST_MATCHER(FunctionDecl, hasOwnConcreteBody) {
   return Node.doesThisDeclarationHaveABody() && !Node.isDependentContext();
 }
 
-AST_MATCHER(FunctionDecl, isLibraryMath) {
-  const auto IsNumber = [](QualType Type) {
-    return Type->isBuiltinType() && Type->isArithmeticType();
-  };
-  return Node.getIdentifier() && !isa<CXXMethodDecl>(Node) &&
-         (Node.isInStdNamespace() || !cLibraryName(Node).empty()) &&
-         findMathFunction(Node.getName()) && Node.getReturnType()->isRealFloatingType() &&
-         llvm::all_of(Node.parameters(), [&](auto *P) { return IsNumber(P->getType()); });
-}
+AST_MATCHER(FunctionDecl, isLibraryMath) { return computesOnNumbers(Node); }
 
 #pragma GCC diagnostic pop
 
@@ -57,6 +59,16 @@ StatementMatcher mathCall() {
   return callExpr(callee(functionDecl(isLibraryMath())),
                   callee(expr(ignoringImpCasts(declRefExpr().bind("callee")))))
       .bind("call");
+}
+
+bool isOverloadedMathCall(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreImpCasts());
+  // The double overload is C's own function, which std:: only names.
+  return Callee && Name && computesOnNumbers(*Callee) && Name->getFoundDecl()->isInStdNamespace() &&
+         llvm::all_of(Callee->parameters(), [&](const ParmVarDecl *P) {
+           return Callee->isTemplateInstantiation() || P->getType()->isRealFloatingType();
+         });
 }
 
 std::string mathFunctionName(const CallExpr &Call) {

@@ -18,6 +18,9 @@ clang::ast_matchers::StatementMatcher loopOverCall();
 /// A call of a C or std:: math function on plain numbers. Binds "call" and "callee".
 clang::ast_matchers::StatementMatcher mathCall();
 
+/// Whether this is a mathCall() of a std:: function, whose result follows its arguments' types.
+bool isOverloadedMathCall(const clang::CallExpr &Call);
+
 /// The C name of the function that a mathCall() computes: "powf" for std::pow(1.f, 2.f).
 std::string mathFunctionName(const clang::CallExpr &Call);
 

@@ -10,7 +10,7 @@ namespace kcc::detail {
 /// The definition whose code or value the device needs, or null.
 static const ValueDecl *definitionToCompile(const ValueDecl &Target) {
   if (const auto *Variable = dyn_cast<VarDecl>(&Target))
-    return Variable->getInitializingDeclaration();
+    return isShared(*Variable) ? nullptr : Variable->getInitializingDeclaration();
   const auto &Function = cast<FunctionDecl>(Target);
   if (isSuppliedByDevice(Function) || isKernel(Function) ||
       Function.isReplaceableGlobalAllocationFunction())
@@ -36,20 +36,27 @@ const DeviceCode *Reach::find(const ValueDecl &Declaration) const {
   return ByDeclaration.lookup(Declaration.getCanonicalDecl());
 }
 
-bool Reach::leadsTo(ArrayRef<Use> Start,
-                    llvm::function_ref<bool(const FunctionDecl &)> Wanted) const {
+bool Reach::forEachTarget(ArrayRef<Use> Start,
+                          llvm::function_ref<bool(const ValueDecl &)> Visit) const {
   SmallVector<ArrayRef<Use>> Pending{Start};
   llvm::SmallPtrSet<const Decl *, 32> Seen;
   while (!Pending.empty())
     for (const Use &U : Pending.pop_back_val()) {
-      if (!Seen.insert(U.Target).second)
+      if (!Seen.insert(U.Target->getCanonicalDecl()).second)
         continue;
-      if (const auto *Function = dyn_cast<FunctionDecl>(U.Target); Function && Wanted(*Function))
-        return true;
+      if (!Visit(*U.Target))
+        return false;
       if (const DeviceCode *Target = find(*U.Target))
         Pending.push_back(Target->Uses);
     }
-  return false;
+  return true;
+}
+
+bool Reach::leadsTo(ArrayRef<Use> Start,
+                    llvm::function_ref<bool(const FunctionDecl &)> Wanted) const {
+  return !forEachTarget(Start, [&](const ValueDecl &Target) {
+    return !isa<FunctionDecl>(Target) || !Wanted(cast<FunctionDecl>(Target));
+  });
 }
 
 void Reach::forEachMatch(const internal::DynTypedMatcher &Matcher, MatchHandler Handle) const {

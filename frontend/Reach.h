@@ -33,6 +33,11 @@ public:
   /// Null where there is no definition, or the device has its own.
   const DeviceCode *find(const clang::ValueDecl &Declaration) const;
 
+  /// Visits the targets of \p Start and all that they reach, once each. Stops, and returns false,
+  /// once \p Visit returns false.
+  bool forEachTarget(llvm::ArrayRef<Use> Start,
+                     llvm::function_ref<bool(const clang::ValueDecl &)> Visit) const;
+
   /// Whether the target of \p Start, or anything that it reaches, is a function that \p Wanted
   /// accepts.
   bool leadsTo(llvm::ArrayRef<Use> Start,

@@ -14,6 +14,8 @@ namespace {
 enum class GlobalFault { Mutable, Dynamic, ThreadLocal, Undefined };
 
 std::optional<GlobalFault> findFault(const VarDecl &Variable) {
+  if (isShared(Variable))
+    return std::nullopt;
   if (Variable.getTLSKind() != VarDecl::TLS_None)
     return GlobalFault::ThreadLocal;
   const ASTContext &Context = Variable.getASTContext();

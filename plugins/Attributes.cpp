@@ -1,4 +1,5 @@
-// Teaches Clang the attribute [[kernel]].
+// Teaches Clang the attributes [[kernel]] and [[shared]].
+#include "frontend/Diagnostics.h"
 #include "frontend/Kernel.h"
 
 #include <clang/AST/ASTLambda.h>
@@ -46,7 +47,30 @@ struct KernelAttribute : ParsedAttrInfo {
   }
 };
 
-const ParsedAttrInfoRegistry::Add<KernelAttribute> Registration("kcc-kernel", "marks a kernel");
+struct SharedAttribute : ParsedAttrInfo {
+  SharedAttribute() {
+    static constexpr Spelling Names[] = {{ParsedAttr::AS_CXX11, "shared"},
+                                         {ParsedAttr::AS_CXX11, "kcc::shared"}};
+    Spellings = Names;
+  }
+
+  AttrHandling handleDeclAttribute(Sema &S, Decl *D, const ParsedAttr &Written) const override {
+    auto *Variable = dyn_cast<VarDecl>(D);
+    if (!Variable || !Variable->isLocalVarDecl() || Variable->hasExternalStorage() ||
+        Variable->getTSCSpec() != TSCS_unspecified) {
+      report(S.getDiagnostics(), Written.getLoc(), Check::SharedVariable) << 0;
+      return AttributeNotApplied;
+    }
+    // As in CUDA: a lambda does not capture it, and a helper has one for all its calls.
+    Variable->setStorageClass(SC_Static);
+    Variable->addAttr(
+        AnnotateAttr::Create(S.Context, SharedAnnotation, nullptr, 0, Written.getRange()));
+    return AttributeApplied;
+  }
+};
+
+const ParsedAttrInfoRegistry::Add<KernelAttribute> KernelEntry("kcc-kernel", "marks a kernel");
+const ParsedAttrInfoRegistry::Add<SharedAttribute> SharedEntry("kcc-shared", "block-shared memory");
 
 } // namespace
 } // namespace kcc::detail

@@ -35,14 +35,27 @@ public:
       Variants.push_back(
           record<abi::cpu_variant>({text(Code.Variant.Name), u64(Code.Variant.FeatureBits),
                                     Host.getFunction(Code.symbolOf(K))}));
-    return variable(
-        "kcc.kernel",
-        record<abi::kernel>({u32(abi::version), u32(K.Flags), text(K.Name), text(K.Entry), Owner,
-                             array(Parameters), array(Memory), array(Variants),
-                             u32(Parameters.size()), u32(Memory.size()), u32(Variants.size()),
-                             u32(K.ArgumentBytes), u32(ArgumentAlignment), u32(K.SharedBytes),
-                             u32(K.StackBytes), u32(K.FixedBlock[0]), u32(K.FixedBlock[1]),
-                             u32(K.FixedBlock[2]), null()}));
+    return variable("kcc.kernel", record<abi::kernel>({u32(abi::version),
+                                                       u32(K.Flags),
+                                                       text(K.Name),
+                                                       text(K.Entry),
+                                                       Owner,
+                                                       array(Parameters),
+                                                       array(Memory),
+                                                       array(Variants),
+                                                       u32(Parameters.size()),
+                                                       u32(Memory.size()),
+                                                       u32(Variants.size()),
+                                                       u32(K.ArgumentBytes),
+                                                       u32(ArgumentAlignment),
+                                                       u32(K.SharedBytes),
+                                                       u32(K.StackBytes),
+                                                       u32(K.FixedBlock[0]),
+                                                       u32(K.FixedBlock[1]),
+                                                       u32(K.FixedBlock[2]),
+                                                       null(),
+                                                       u64(K.ThreadStorageBytes),
+                                                       u64(K.LocalBytes)}));
   }
 
 private:

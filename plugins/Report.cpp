@@ -52,6 +52,10 @@ void writeText(raw_ostream &Out, const KernelDescription &Kernel, const Images &
         << " bytes of spills\n";
   else
     Out << ": registers and spills are unknown without ptxas\n";
+  if (!Kernel.CpuBarrierObstacle.empty())
+    Out << "  CPU barriers: general path, because " << Kernel.CpuBarrierObstacle << "\n";
+  else if (!Kernel.CpuBarrierPath.empty())
+    Out << "  CPU barriers: loops over the threads\n";
   for (const CpuCode &Code : Compiled.Cpu) {
     const Vectorisation V = vectorisationOf(Kernel, Code);
     Out << "  " << Code.Variant.Name << ": "
@@ -72,13 +76,15 @@ json::Object toJson(const KernelDescription &Kernel, const Images &Compiled,
   }
   const bool IsKnown = Assembled.Entries.contains(Kernel.Entry);
   const EntryResources Used = Assembled.Entries.lookup(Kernel.Entry);
-  return json::Object{{"name", Kernel.Name},
-                      {"parameters", std::move(Parameters)},
-                      {"shared_bytes", Kernel.SharedBytes},
-                      {"gpu_arch", gpuName(Compiled.PtxArch)},
-                      {"registers", IsKnown ? json::Value(Used.Registers) : nullptr},
-                      {"spill_bytes", IsKnown ? json::Value(Used.SpillBytes) : nullptr},
-                      {"cpu", std::move(Variants)}};
+  return json::Object{
+      {"name", Kernel.Name},
+      {"parameters", std::move(Parameters)},
+      {"shared_bytes", Kernel.SharedBytes},
+      {"gpu_arch", gpuName(Compiled.PtxArch)},
+      {"registers", IsKnown ? json::Value(Used.Registers) : nullptr},
+      {"spill_bytes", IsKnown ? json::Value(Used.SpillBytes) : nullptr},
+      {"cpu_barriers", Kernel.CpuBarrierPath.empty() ? "none" : Kernel.CpuBarrierPath},
+      {"cpu", std::move(Variants)}};
 }
 
 } // namespace

@@ -34,6 +34,7 @@ public:
         &Build::rewrite,     // C++ to CUDA source.
         &Build::compile,     // Clang's CUDA mode, to device IR.
         &Build::lower,       // The IR work that all devices share.
+        &Build::analyse,     // What the IR shows: access, races, shared memory, failures.
         &Build::buildForGpu, // PTX, and cubins.
         &Build::buildForCpu, // The same IR, retargeted to x86 and vectorised.
         &Build::deliver,     // The report, and the images into the host's object.
@@ -74,12 +75,24 @@ private:
       Symbols.push_back(entrySymbol(identityOf(*K.Function)));
     if (Error E = wrapEntries(Program, Symbols))
       return E;
+    extractSharedVariables(Program);
     isolateKernels(Program);
     markFailures(*Program.IR);
     linkSupportLibrary(*Program.IR);
     if (Error E = lowerCommonMath(*Program.IR, Opts))
       return E;
+    markWaitersConvergent(*Program.IR);
     simplify(*Program.IR);
+    return Error::success();
+  }
+
+  Error analyse() {
+    for (const SerialStore &Store : findSerialStores(Program))
+      Reached.report(Reached.code()[Store.KernelIndex], locationOf(Store.Place), Check::SerialStore,
+                     [&](auto &Message) { Message << Store.Through; });
+    describeAccess(Program);
+    layOutSharedMemory(Program);
+    foldFixedBlocks(Program);
     lowerFailures(Program);
     describeNeeds(Program, Opts);
     return checkDefinitions(Program);
@@ -147,13 +160,14 @@ private:
     });
   }
 
+  SourceLocation locationOf(const SourcePlace &Place) const {
+    return locate(Host.Compiler.getSourceManager(), Place.File, Place.Line);
+  }
+
   void show(Error Failure) {
     llvm::handleAllErrors(
         std::move(Failure),
-        [&](const PlacedError &E) {
-          reportError(Diags, E.Message,
-                      locate(Host.Compiler.getSourceManager(), E.Place.File, E.Place.Line));
-        },
+        [&](const PlacedError &E) { reportError(Diags, E.Message, locationOf(E.Place)); },
         [&](const llvm::ErrorInfoBase &E) { reportError(Diags, E.message()); });
   }
 

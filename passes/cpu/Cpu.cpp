@@ -1,20 +1,20 @@
 #include "passes/cpu/Cpu.h"
 
+#include "passes/cpu/Blocks.h"
 #include "passes/cpu/Remarks.h"
+#include "passes/cpu/SmallFloats.h"
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
 #include "passes/math/Math.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
-
-extern "C" const char KccCpuLibraryBegin[], KccCpuLibraryEnd[];
 
 namespace kcc::detail {
 
@@ -24,34 +24,6 @@ static std::unique_ptr<TargetMachine> createMachine(const Triple &Host) {
                                             ->createTargetMachine(Host, "x86-64", "", {},
                                                                   Reloc::PIC_, std::nullopt,
                                                                   CodeGenOptLevel::Aggressive));
-}
-
-static void addEntry(Function &Thread, const KernelDescription &Kernel) {
-  Module &M = *Thread.getParent();
-  IRBuilder<> B(M.getContext());
-  Type *Pointer = B.getPtrTy();
-  Function *Entry = Function::Create(FunctionType::get(B.getVoidTy(), {Pointer, Pointer}, false),
-                                     GlobalValue::ExternalLinkage, "", M);
-  Entry->takeName(&Thread);
-  Entry->setDoesNotThrow();
-  // Nothing writes either during a launch, which lets their fields stay in registers.
-  for (const unsigned Index : {0, 1}) {
-    Entry->addParamAttr(Index, Attribute::NoAlias);
-    Entry->addParamAttr(Index, Attribute::ReadOnly);
-  }
-  Entry->addDereferenceableParamAttr(0, Kernel.ArgumentBytes);
-  Entry->addDereferenceableParamAttr(1, sizeof(abi::cpu_block));
-  Entry->addParamAttr(0, Attribute::getWithAlignment(M.getContext(), Align(ArgumentAlignment)));
-  Thread.setLinkage(GlobalValue::InternalLinkage);
-  Thread.addFnAttr(Attribute::AlwaysInline);
-
-  B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Entry));
-  B.SetCurrentDebugLocation(describeAsArtificial(*Entry, Thread));
-  const FunctionCallee RunBlock = M.getOrInsertFunction("kcc_cpu_run_block", B.getVoidTy(), Pointer,
-                                                        Pointer, Pointer, B.getInt1Ty());
-  B.CreateCall(RunBlock, {Entry->getArg(0), Entry->getArg(1), &Thread,
-                          B.getInt1((Kernel.Flags & abi::uniform_shape) != 0)});
-  B.CreateRetVoid();
 }
 
 static void setProcessor(Module &M, const CpuVariant &Variant) {
@@ -66,6 +38,16 @@ static void setProcessor(Module &M, const CpuVariant &Variant) {
     F.addFnAttr("probe-stack", "inline-asm"); // A large local array must not leap the guard page.
     F.setUWTableKind(UWTableKind::Default);
   }
+}
+
+static uint64_t localBytesOf(Function &Entry) {
+  uint64_t Bytes = 0;
+  for (const Function *F : calleesOf(Entry))
+    for (const Instruction &I : instructions(*F))
+      if (const auto *Local = dyn_cast<AllocaInst>(&I))
+        Bytes += Local->getAllocationSize(F->getDataLayout()).value_or(TypeSize::getZero()) +
+                 Local->getAlign().value();
+  return Bytes;
 }
 
 static PipelineTuningOptions vectorising() {
@@ -100,7 +82,7 @@ static CpuCode compileVariant(const Module &Simplified, const CpuVariant &Varian
   return Code;
 }
 
-Expected<std::vector<CpuCode>> lowerForCpu(const DeviceProgram &Program, const Options &Opts,
+Expected<std::vector<CpuCode>> lowerForCpu(DeviceProgram &Program, const Options &Opts,
                                            const HostTarget &Host) {
   Expected<std::vector<CpuVariant>> Variants = cpuVariants(Opts.CpuArchs);
   if (!Variants)
@@ -112,11 +94,8 @@ Expected<std::vector<CpuCode>> lowerForCpu(const DeviceProgram &Program, const O
   M->setTargetTriple(Host.Triple);
   M->setDataLayout(Machine->createDataLayout());
 
-  linkDeviceLibrary(*M, KccCpuLibraryBegin, KccCpuLibraryEnd);
-  passContextAsParameter(*M);
-  for (const KernelDescription &Kernel : Program.Kernels)
-    addEntry(*M->getFunction(Kernel.Entry), Kernel);
-  linkDeviceLibrary(*M, KccCpuLibraryBegin, KccCpuLibraryEnd);
+  lowerSmallFloats(*M);
+  buildBlockEntries(*M, Program.Kernels, *Machine);
   if (Error E = verify(*M, "the CPU"))
     return E;
 
@@ -126,6 +105,8 @@ Expected<std::vector<CpuCode>> lowerForCpu(const DeviceProgram &Program, const O
   Opt.run(Opt.builder().buildModuleSimplificationPipeline(OptimizationLevel::O3,
                                                           ThinOrFullLTOPhase::None),
           *M);
+  for (KernelDescription &Kernel : Program.Kernels)
+    Kernel.LocalBytes = localBytesOf(*M->getFunction(Kernel.Entry));
   std::vector<CpuCode> Code;
   for (const CpuVariant &Variant : *Variants)
     Code.push_back(compileVariant(*M, Variant, *Machine, Program, Opts));

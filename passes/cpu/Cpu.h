@@ -31,7 +31,8 @@ struct HostTarget {
   bool WantsLineTables = false;
 };
 
-llvm::Expected<std::vector<CpuCode>> lowerForCpu(const DeviceProgram &Program, const Options &Opts,
+/// Also notes in each kernel what its CPU code needs of the runtime.
+llvm::Expected<std::vector<CpuCode>> lowerForCpu(DeviceProgram &Program, const Options &Opts,
                                                  const HostTarget &Host);
 
 } // namespace kcc::detail

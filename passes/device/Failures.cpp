@@ -2,7 +2,6 @@
 #include "passes/device/Utilities.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
@@ -179,10 +178,7 @@ void lowerFailures(DeviceProgram &Program) {
       File = B.CreateGlobalString(Place.File);
     SmallVector<Value *> Arguments(Marker->args());
     append_values(Arguments, File, B.getInt32(Place.Line));
-    const auto Types = map_to_vector(Arguments, [](Value *V) { return V->getType(); });
-    B.CreateCall(
-        M.getOrInsertFunction("kcc_device_stop", FunctionType::get(B.getVoidTy(), Types, false)),
-        Arguments);
+    callLibrary(B, "kcc_device_stop", Arguments);
     Marker->eraseFromParent();
   }
   linkSupportLibrary(M);

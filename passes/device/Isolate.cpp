@@ -26,8 +26,11 @@ static void declarePrimitive(Function &F) {
   F.setComdat(nullptr);
   F.removeFnAttr(Attribute::InlineHint);
   F.removeFnAttr(Attribute::NoInline);
-  // Those that return a value only ask where the thread is.
-  if (F.getReturnType()->isVoidTy())
+  F.setDoesNotThrow();
+  // Calls that were merged into one would lose their constant arguments.
+  F.addFnAttr(Attribute::NoMerge);
+  // The rest only ask where the thread is.
+  if (F.getReturnType()->isVoidTy() || isWait(&F))
     return;
   F.setDoesNotAccessMemory();
   F.setWillReturn();

@@ -4,11 +4,16 @@
 #include "config/Options.h"
 #include "passes/device/Program.h"
 
+#include <llvm/IR/Instructions.h>
+
 namespace kcc::detail {
 
 /// Needs Clang's output, and the symbol of each kernel's __global__ function in it.
 /// Leaves a thread function for each kernel, which unpacks the argument block.
 llvm::Error wrapEntries(DeviceProgram &Program, llvm::ArrayRef<std::string> Symbols);
+
+/// Needs Clang's annotations. Leaves a call of SharedQuery for each use of a [[shared]] variable.
+void extractSharedVariables(DeviceProgram &Program);
 
 /// Needs the thread functions. Leaves only what they reach, with nothing in it that is particular
 /// to CUDA, and with the host's bodies of the kcc_device_* primitives removed.
@@ -21,8 +26,29 @@ void markFailures(llvm::Module &M);
 /// Defines printing and the C string functions.
 void linkSupportLibrary(llvm::Module &M);
 
+/// Keeps the optimiser from moving or copying a barrier into code that fewer threads run.
+void markWaitersConvergent(llvm::Module &M);
+
 /// Inlines generously and promotes variables to registers, but leaves loops as they are.
 void simplify(llvm::Module &M);
+
+/// Needs inlining done. Makes the shape of a fixed_block a constant in its thread function.
+void foldFixedBlocks(DeviceProgram &Program);
+
+/// Gives each kernel the size of its shared memory, and the offset of each variable in it.
+void layOutSharedMemory(DeviceProgram &Program);
+
+/// Needs simplified code. Narrows the `use` of each memory argument to what the code does.
+void describeAccess(DeviceProgram &Program);
+
+/// A plain store through a parameter that every thread of a kernel with a grid loop makes.
+struct SerialStore {
+  size_t KernelIndex;
+  std::string Through;
+  SourcePlace Place;
+};
+
+std::vector<SerialStore> findSerialStores(const DeviceProgram &Program);
 
 /// Needs inlining done, which brings library code under the user's lines. Turns each
 /// FailureMarker into code that logs the failure with its place and ends the thread.
@@ -37,6 +63,13 @@ void describeNeeds(DeviceProgram &Program, const Options &Opts);
 /// Needs a device's primitives linked, which call kcc_device_context(). Leaves that value as a
 /// new last parameter of the functions that need it, and of every thread function.
 void passContextAsParameter(llvm::Module &M);
+
+/// Whether this is the primitive of a barrier, a shuffle or a ballot.
+bool isWait(const llvm::Function *F);
+
+/// ptr(i32): the address of DeviceProgram::Shared[Number] in this block.
+inline constexpr llvm::StringLiteral SharedQuery = "kcc_device_shared";
+unsigned sharedNumberOf(const llvm::CallInst &Query);
 
 /// void(ptr Format, ptr Text, i64, i64): see formatMessage in library/Failure.cpp.
 inline constexpr llvm::StringLiteral FailureMarker = "kcc.failure";

@@ -8,11 +8,17 @@
 
 namespace kcc::detail {
 
+struct SharedVariable {
+  uint64_t Bytes; ///< A multiple of the alignment.
+  llvm::Align Alignment;
+};
+
 /// Each kernel's `Entry` names a function `void(ptr Arguments)` of the module, which runs one
 /// thread. Those are the only functions with external linkage.
 struct DeviceProgram {
   std::unique_ptr<llvm::Module> IR;
   std::vector<KernelDescription> Kernels;
+  std::vector<SharedVariable> Shared;
   /// The files whose lines mean something to the user.
   std::vector<std::string> UserFiles;
 

@@ -27,7 +27,8 @@ void simplify(Module &M) {
   cantFail(Opt.builder().parsePassPipeline(Passes, "function(lower-expect,sroa,early-cse)"));
   ModuleInlinerWrapperPass Inliner(getInlineParams(InlineThreshold), /*MandatoryFirst=*/true, {},
                                    InliningAdvisorMode::Default, /*MaxDevirtIterations=*/4);
-  cantFail(Opt.builder().parsePassPipeline(Inliner.getPM(), (Cleanup + ",function-attrs").str()));
+  cantFail(Opt.builder().parsePassPipeline(Inliner.getPM(),
+                                           ("argpromotion," + Cleanup + ",function-attrs").str()));
   Passes.addPass(std::move(Inliner));
   cantFail(Opt.builder().parsePassPipeline(
       Passes, ("function(lower-constant-intrinsics)," + Cleanup + ",globaldce").str()));

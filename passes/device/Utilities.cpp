@@ -1,5 +1,6 @@
 #include "passes/device/Utilities.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -35,6 +36,13 @@ SmallVector<CallInst *> callsOf(Module &M, StringRef Name) {
       if (auto *Call = dyn_cast<CallInst>(U.getUser()); Call && Call->isCallee(&U))
         Calls.push_back(Call);
   return Calls;
+}
+
+CallInst *callLibrary(IRBuilderBase &B, StringRef Name, ArrayRef<Value *> Arguments, Type *Result) {
+  const auto Types = map_to_vector(Arguments, [](Value *V) { return V->getType(); });
+  FunctionType *Signature = FunctionType::get(Result ? Result : B.getVoidTy(), Types, false);
+  return B.CreateCall(B.GetInsertBlock()->getModule()->getOrInsertFunction(Name, Signature),
+                      Arguments);
 }
 
 void clearTargetAttributes(Function &F) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 
@@ -17,6 +18,10 @@ llvm::SmallVector<llvm::CallInst *> callsOf(llvm::Module &M, llvm::StringRef Nam
 
 /// Links what \p M uses of an embedded device library, with internal linkage.
 void linkDeviceLibrary(llvm::Module &M, const char *Begin, const char *End);
+
+/// Calls a function of a device library, which a later linkDeviceLibrary defines.
+llvm::CallInst *callLibrary(llvm::IRBuilderBase &B, llvm::StringRef Name,
+                            llvm::ArrayRef<llvm::Value *> Arguments, llvm::Type *Result = nullptr);
 
 /// Removes what Clang noted about the NVPTX target, so that functions inline into one another.
 void clearTargetAttributes(llvm::Function &F);

@@ -43,25 +43,41 @@ static void addEntry(Function &Thread, const KernelDescription &Kernel) {
   Thread.setLinkage(GlobalValue::InternalLinkage);
   Thread.addFnAttr(Attribute::AlwaysInline);
 
-  // The context may reach a real call. A pointer into the block would then force a copy of all
-  // of it to local memory.
+  Entry->setConvergent();
+  if (Kernel.FixedBlock[0] != 0)
+    Entry->addFnAttr("nvvm.maxntid",
+                     join(map_range(Kernel.FixedBlock, [](uint32_t N) { return utostr(N); }), ","));
+
   B.SetInsertPoint(BasicBlock::Create(Context, "", Entry));
-  AllocaInst *Header = B.CreateAlloca(ArrayType::get(B.getInt8Ty(), sizeof(abi::argument_header)));
-  Header->setAlignment(BlockAlignment);
-  B.CreateMemCpy(Header, BlockAlignment, Entry->getArg(0), BlockAlignment,
-                 sizeof(abi::argument_header));
-  B.CreateCall(&Thread, {Entry->getArg(0), Header});
+  callLibrary(B, "kcc_gpu_run_thread",
+              {Entry->getArg(0), &Thread, B.getInt1((Kernel.Flags & abi::cooperative) != 0)});
   B.CreateRetVoid();
+}
+
+/// sync_grid must know which threads are still running.
+static void trackDepartures(Function &Thread) {
+  IRBuilder<> B(&*Thread.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  callLibrary(B, "kcc_gpu_join_grid", {});
+  for (BasicBlock &Block : Thread)
+    if (isa<ReturnInst>(Block.getTerminator())) {
+      B.SetInsertPoint(Block.getTerminator());
+      callLibrary(B, "kcc_gpu_leave_grid", {});
+    }
 }
 
 Expected<std::unique_ptr<Module>> lowerForGpu(const DeviceProgram &Program, const Options &Opts,
                                               const Toolkit &Tools) {
   std::unique_ptr<Module> M = CloneModule(*Program.IR);
   StripDebugInfo(*M);
+  for (const KernelDescription &Kernel : Program.Kernels)
+    if (Kernel.Flags & abi::cooperative)
+      trackDepartures(*M->getFunction(Kernel.Entry));
   linkDeviceLibrary(*M, KccGpuLibraryBegin, KccGpuLibraryEnd);
+  placeSharedMemory(*M, Program.Shared);
   passContextAsParameter(*M);
   for (const KernelDescription &Kernel : Program.Kernels)
     addEntry(*M->getFunction(Kernel.Entry), Kernel);
+  linkDeviceLibrary(*M, KccGpuLibraryBegin, KccGpuLibraryEnd);
   fenceOrderedAtomics(*M);
   if (Error E = lowerGpuMath(*M, Opts, Tools))
     return E;

@@ -13,6 +13,9 @@ lowerForGpu(const DeviceProgram &Program, const Options &Opts, const Toolkit &To
 
 llvm::Expected<std::string> emitPtx(llvm::Module &M, const Options &Opts);
 
+/// Turns each query for shared memory into a variable of the shared address space.
+void placeSharedMemory(llvm::Module &M, llvm::ArrayRef<SharedVariable> Variables);
+
 /// NVPTX drops the ordering of read-modify-write atomics, so fences must supply it.
 void fenceOrderedAtomics(llvm::Module &M);
 

@@ -13,11 +13,15 @@ static void separateChevrons(const SourceRecord &Record, TokenEditor &Editor) {
 }
 
 std::string rewriteToCuda(llvm::ArrayRef<Kernel> Kernels, const Reach &Reached,
-                          const SourceRecord &Record, const Options &) {
+                          const SourceRecord &Record, const Options &Opts) {
   TokenEditor Editor(Record);
   rewriteEntries(Kernels, Reached, Editor);
   rewriteLoops(Reached, Editor);
-  rewriteMathCalls(Reached, Editor);
+  // Weak literals change which overload a call finds, so the host's choice cannot be written in.
+  if (Opts.Literals == LiteralRule::Weak)
+    rewriteLiterals(Reached, Editor);
+  else
+    rewriteMathCalls(Reached, Editor);
   separateChevrons(Record, Editor);
   return "#define __global__ __attribute__((__global__))\n" +
          joinEditedFiles(Record, Editor.textEdits());

@@ -19,4 +19,7 @@ void rewriteLoops(const Reach &Reached, TokenEditor &Editor);
 /// templates, macros and headers reach the same intrinsics through the standard library.
 void rewriteMathCalls(const Reach &Reached, TokenEditor &Editor);
 
+/// --literals=weak: casts each literal that would drag float arithmetic into double.
+void rewriteLiterals(const Reach &Reached, TokenEditor &Editor);
+
 } // namespace kcc::detail

@@ -30,6 +30,12 @@ std::string TokenEditor::spelling(Position Token) const {
   return Record.PP->getSpelling(Record.PP->getSourceManager().getSpellingLoc(Where), Buffer).str();
 }
 
+std::string TokenEditor::spelling(Position First, Position Last) const {
+  return llvm::join(llvm::map_range(llvm::seq_inclusive(First, Last),
+                                    [&](Position Token) { return spelling(Token); }),
+                    " ");
+}
+
 void TokenEditor::insertBefore(Position Token, const Twine &Text) {
   Edits[Token].Before += Text.str();
 }

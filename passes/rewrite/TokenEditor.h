@@ -29,6 +29,8 @@ public:
   std::optional<Position> find(clang::SourceLocation Token) const;
 
   std::string spelling(Position Token) const;
+  /// The original text of these tokens, on one line.
+  std::string spelling(Position First, Position Last) const;
 
   void insertBefore(Position Token, const llvm::Twine &Text);
   void insertAfter(Position Token, const llvm::Twine &Text);

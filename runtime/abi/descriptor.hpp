@@ -65,9 +65,28 @@ struct device_log;
 /// The start of every argument block; the parameters follow. On a GPU the whole block is the
 /// entry's one parameter.
 struct argument_header {
-  device_log *log; ///< Device memory. May be null unless the kernel can fail or print.
-  uint64_t tag;    ///< The runtime's name for this kernel, which a failing thread records.
+  /// Device memory. May be null unless the kernel can fail, prints or is cooperative.
+  device_log *log;
+  uint64_t tag; ///< The runtime's name for this kernel, which a failing thread records.
 };
+
+/// Each waits for the threads that exist and have not returned.
+enum class wait_kind : uint32_t {
+  warp,
+  shuffle, ///< Gives the `value` of that `lane`, below 32; unspecified if it has no such thread.
+  ballot,  ///< Gives a bit for each lane of the warp whose `value` is not 0.
+  block,
+  grid,
+};
+
+/// A thread with a stack of its own, which can wait anywhere.
+struct cpu_thread {
+  uint32_t thread_idx[3];
+  uint32_t (*wait)(cpu_thread *, wait_kind, uint32_t value, uint32_t lane);
+};
+
+struct cpu_block;
+using cpu_thread_entry = void (*)(const void *arguments, const cpu_block *, cpu_thread *);
 
 /// What the CPU code of one thread block is told.
 struct cpu_block {
@@ -79,6 +98,13 @@ struct cpu_block {
   void *shared;
   /// Called after a failure is logged. Leaves the block's code at once and never returns.
   void (*abandon)(const cpu_block *);
+  /// Aligned to 128 bytes: `thread_storage_bytes` times the block's threads, rounded up to a
+  /// multiple of 128 threads.
+  void *thread_storage = nullptr;
+  /// For code that loops over its threads itself: waits for every block that has not returned.
+  void (*sync_grid)(const cpu_block *) = nullptr;
+  /// For other code that waits: runs `entry` to its end as each thread of the block.
+  void (*run_threads)(const void *arguments, const cpu_block *, cpu_thread_entry entry) = nullptr;
 };
 
 /// Runs every thread of one block. Only reads the argument block.
@@ -98,9 +124,13 @@ enum kernel_flags : uint32_t {
   prints = 1U << 3,
   /// A plain call must use `uniform_grid` blocks of `uniform_block` threads on every device.
   uniform_shape = 1U << 4,
+  /// Calls sync_grid, so all its blocks must run at once.
+  cooperative = 1U << 5,
 };
 
 inline constexpr uint32_t uniform_grid = 256;
+/// In place of `uniform_grid` for a cooperative kernel: few enough for any GPU to hold.
+inline constexpr uint32_t uniform_cooperative_grid = 4;
 inline constexpr uint32_t uniform_block = 256;
 
 /// One to a kernel, in writable memory.
@@ -122,6 +152,10 @@ struct kernel {
   uint32_t stack_bytes;    ///< The stack that a GPU thread needs; 0 unless the kernel recurses.
   uint32_t fixed_block[3]; ///< All 0 where any block shape will do.
   void *state;             ///< The runtime's own; starts null.
+  /// What each thread keeps across barriers in cpu_block::thread_storage.
+  uint64_t thread_storage_bytes = 0;
+  /// The local variables on the CPU stack of one thread, recursion aside.
+  uint64_t local_bytes = 0;
 };
 
 } // namespace kcc::detail::abi

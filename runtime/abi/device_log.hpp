@@ -24,6 +24,8 @@ struct device_log {
   uint64_t print_used;
   uint64_t print_dropped;
   failure_record failure;
+  /// The state of sync_grid on a GPU. Zero before a launch, and the kernel leaves it so.
+  uint64_t grid_barrier = 0;
 };
 
 /// A record is a uint32_t count of the bytes that follow, a record_kind, then items. An item is

@@ -1,16 +1,23 @@
 // What the CPU code of a kernel knows about the thread that it is running.
 #pragma once
 
-#include "runtime/abi/descriptor.hpp"
+#include "passes/device/library/Primitives.h"
 
 namespace kcc::detail {
 
 struct CpuContext {
   const abi::argument_header *Header;
   const abi::cpu_block *Block;
-  uint32_t ThreadIdx[3];
-  /// Deal grid loops as a GPU does, because the result may depend on who gets what.
-  bool DealsLikeGpu;
+  abi::cpu_thread *Thread; ///< Null in code that loops over the threads itself.
+  /// Where each [[shared]] variable of the file lies in the block's shared memory.
+  const uint32_t *SharedOffsets;
+  uint32_t StaticSharedBytes;
+  uint32_t RunLength; ///< For every grid loop; 0 lets each choose.
+  mutable uint32_t ThreadIdx[3];
 };
+
+[[gnu::always_inline]] inline const CpuContext &context() {
+  return *static_cast<const CpuContext *>(kcc_device_context());
+}
 
 } // namespace kcc::detail

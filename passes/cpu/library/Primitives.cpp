@@ -1,14 +1,9 @@
 // The primitives on the CPU.
-#include "passes/device/library/Primitives.h"
 #include "passes/cpu/library/Context.h"
 
 using namespace kcc::detail;
 
 extern "C" uint64_t kcc_device_thread_count();
-
-static const CpuContext &context() {
-  return *static_cast<const CpuContext *>(kcc_device_context());
-}
 
 KCC_PRIMITIVE uint32_t kcc_device_thread_idx(int Axis) { return context().ThreadIdx[Axis]; }
 KCC_PRIMITIVE uint32_t kcc_device_block_idx(int Axis) { return context().Block->block_idx[Axis]; }
@@ -18,13 +13,27 @@ KCC_PRIMITIVE uint32_t kcc_device_grid_dim(int Axis) { return context().Block->g
 /// One run for each thread. Long runs are whole multiples of any vector loop's step.
 KCC_PRIMITIVE uint64_t kcc_device_run_length(uint64_t Count) {
   constexpr uint64_t Step = 64, LongRun = 8 * Step;
-  if (context().DealsLikeGpu || Count == 0)
+  if (context().RunLength != 0)
+    return context().RunLength;
+  if (Count == 0)
     return 1;
   const uint64_t Even = (Count - 1) / kcc_device_thread_count() + 1;
   return Even < LongRun ? Even : (Even + Step - 1) / Step * Step;
 }
 
 KCC_PRIMITIVE const abi::argument_header *kcc_device_header() { return context().Header; }
+
+KCC_PRIMITIVE void *kcc_device_shared(uint32_t Number) {
+  return static_cast<char *>(context().Block->shared) + context().SharedOffsets[Number];
+}
+
+KCC_PRIMITIVE void *kcc_device_dynamic_shared() {
+  return static_cast<char *>(context().Block->shared) + context().StaticSharedBytes;
+}
+
+KCC_PRIMITIVE uint32_t kcc_device_dynamic_shared_bytes() {
+  return context().Block->dynamic_shared_bytes;
+}
 
 KCC_PRIMITIVE void kcc_device_exit() {
   context().Block->abandon(context().Block);

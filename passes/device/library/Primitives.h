@@ -18,6 +18,9 @@ uint32_t kcc_device_thread_idx(int Axis);
 uint32_t kcc_device_block_idx(int Axis);
 uint32_t kcc_device_block_dim(int Axis);
 uint32_t kcc_device_grid_dim(int Axis);
+
+[[clang::convergent]] void kcc_device_sync_block();
 }
 
 #define KCC_PRIMITIVE extern "C" [[gnu::always_inline]]
+#define KCC_WAIT KCC_PRIMITIVE [[clang::convergent]]

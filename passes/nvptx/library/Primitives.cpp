@@ -1,5 +1,16 @@
-// The primitives on a GPU. The context is the argument header.
+// The primitives on a GPU.
 #include "passes/device/library/Primitives.h"
+#include "passes/nvptx/library/Context.h"
+
+using namespace kcc::detail;
+
+extern "C" void kcc_gpu_leave_grid();
+
+constexpr unsigned AllLanes = ~0U; // The hardware does not wait for lanes that have exited.
+
+static const GpuContext &context() {
+  return *static_cast<const GpuContext *>(kcc_device_context());
+}
 
 #define KCC_REGISTER(Name)                                                                         \
   (Axis == 0   ? __nvvm_read_ptx_sreg_##Name##_x()                                                 \
@@ -13,8 +24,28 @@ KCC_PRIMITIVE uint32_t kcc_device_grid_dim(int Axis) { return KCC_REGISTER(nctai
 
 KCC_PRIMITIVE uint64_t kcc_device_run_length(uint64_t /*Count*/) { return 1; }
 
-KCC_PRIMITIVE const kcc::detail::abi::argument_header *kcc_device_header() {
-  return static_cast<const kcc::detail::abi::argument_header *>(kcc_device_context());
+KCC_PRIMITIVE const abi::argument_header *kcc_device_header() { return &context().Header; }
+
+KCC_PRIMITIVE void kcc_device_exit() {
+  if (context().IsCooperative)
+    kcc_gpu_leave_grid();
+  __nvvm_exit();
 }
 
-KCC_PRIMITIVE void kcc_device_exit() { __nvvm_exit(); }
+// Not bar.sync, which needs all threads of a warp to arrive at the same instruction.
+KCC_WAIT void kcc_device_sync_block() { __nvvm_barrier_sync(0); }
+KCC_WAIT void kcc_device_sync_warp() { __nvvm_bar_warp_sync(AllLanes); }
+
+KCC_WAIT uint32_t kcc_device_shuffle(uint32_t Value, uint32_t Lane) {
+  return __nvvm_shfl_sync_idx_i32(AllLanes, static_cast<int>(Value), static_cast<int>(Lane), 31);
+}
+
+KCC_WAIT uint32_t kcc_device_ballot(uint32_t Vote) {
+  return __nvvm_vote_ballot_sync(AllLanes, Vote != 0);
+}
+
+KCC_PRIMITIVE uint32_t kcc_device_dynamic_shared_bytes() {
+  uint32_t Bytes = 0;
+  asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(Bytes));
+  return Bytes;
+}

@@ -20,8 +20,8 @@ template <class T, class Update> T atomic_update(T &target, Update update) {
   __atomic_load(&target, &seen, __ATOMIC_RELAXED);
   do
     wanted = update(seen);
-  while (
-      !__atomic_compare_exchange(&target, &seen, &wanted, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+  while (!__atomic_compare_exchange(&target, &seen, &wanted, true, __ATOMIC_RELAXED,
+                                    __ATOMIC_RELAXED));
   return seen;
 }
 

@@ -99,6 +99,8 @@ struct piece_writer {
         using std::get;
         group(", ", get<I>(value)...);
       }(std::make_index_sequence<std::tuple_size_v<T>>());
+    else if constexpr (std::is_class_v<T> && std::is_convertible_v<T, float>)
+      item(static_cast<double>(value));
     else
       static_assert(std::is_void_v<T>, "kcc::print cannot show this type; print its members");
   }

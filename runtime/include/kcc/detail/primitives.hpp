@@ -39,6 +39,18 @@ KCC_DETAIL_LINKAGE std::uint64_t kcc_device_run_length(std::uint64_t count) KCC_
 
 /// Returns its argument. A branch on it tells the compiler where a grid loop's body starts.
 KCC_DETAIL_LINKAGE bool kcc_device_grid_continues(bool more) KCC_DETAIL_PRIMITIVE(more)
+
+KCC_DETAIL_LINKAGE void kcc_device_sync_block() KCC_DETAIL_PRIMITIVE(void())
+KCC_DETAIL_LINKAGE void kcc_device_sync_warp() KCC_DETAIL_PRIMITIVE(void())
+KCC_DETAIL_LINKAGE void kcc_device_sync_grid() KCC_DETAIL_PRIMITIVE(void())
+
+/// The result is unspecified unless that lane, which is below 32, takes part.
+KCC_DETAIL_LINKAGE unsigned kcc_device_shuffle(unsigned value, unsigned /*lane*/) KCC_DETAIL_PRIMITIVE(value)
+KCC_DETAIL_LINKAGE unsigned kcc_device_ballot(unsigned vote) KCC_DETAIL_PRIMITIVE(vote != 0 ? 1 : 0)
+
+/// Aligned to 16 bytes.
+KCC_DETAIL_LINKAGE void *kcc_device_dynamic_shared() KCC_DETAIL_PRIMITIVE(nullptr)
+KCC_DETAIL_LINKAGE unsigned kcc_device_dynamic_shared_bytes() KCC_DETAIL_PRIMITIVE(0)
 // clang-format on
 
 } // namespace KCC_DETAIL_MODE

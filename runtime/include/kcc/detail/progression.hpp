@@ -16,8 +16,8 @@ template <class T> using promoted_t = decltype(+T{});
 template <class T> using plain_integer_t = std::conditional_t<std::is_enum_v<T>, promoted_t<T>, T>;
 
 template <class... T>
-inline constexpr bool mixes_signs =
-    (std::is_signed_v<plain_integer_t<T>> || ...) && (std::is_unsigned_v<plain_integer_t<T>> || ...);
+inline constexpr bool mixes_signs = (std::is_signed_v<plain_integer_t<T>> || ...) &&
+                                    (std::is_unsigned_v<plain_integer_t<T>> || ...);
 
 /// The type of a loop variable with bounds of these types.
 template <class... T>

@@ -1,0 +1,39 @@
+// Turns the function of one thread into the function of a whole block, with loops for barriers.
+// A "wait" is a barrier, a shuffle or a ballot.
+#pragma once
+
+#include <llvm/IR/Function.h>
+#include <llvm/IR/Instructions.h>
+
+namespace kcc::detail {
+
+/// Splitting sees only the waits in the kernel's own body. Returns why some must stay in helpers,
+/// or an empty string.
+llvm::StringRef inlineBarrierCallers(llvm::Function &Thread);
+
+/// What splitAtBarriers leaves for wrapInThreadLoops.
+struct Cuts {
+  /// Each ends its block, whose one successor starts a region and has no other predecessor.
+  llvm::SmallVector<llvm::CallInst *> Waits;
+  /// Variables that outlive a cut. Each thread needs its own copy of these.
+  llvm::SmallVector<llvm::AllocaInst *> PerThread;
+  /// The part of those that hold saved registers, whose addresses go nowhere.
+  llvm::SmallVector<llvm::AllocaInst *> Saved;
+  /// One copy of these serves the block. They are read only at the start of a region.
+  llvm::SmallVector<llvm::AllocaInst *> Uniform;
+  /// Some threads may return while others go on to a wait.
+  bool ThreadsMayLeave = false;
+};
+
+/// Cuts a kernel into regions that contain no wait. Needs barriers inlined. Leaves no register
+/// live across a cut, and shuffles and ballots as calls on per-thread variables.
+/// Fails, with the function's meaning unchanged, unless all threads that wait at once provably wait
+/// at the same place.
+std::optional<Cuts> splitAtBarriers(llvm::Function &Thread);
+
+/// Runs each region for all threads of the block before the next one starts.
+/// Returns the bytes of abi::cpu_block::thread_storage that it needs for each thread.
+uint64_t wrapInThreadLoops(llvm::Function &Thread, const Cuts &Regions,
+                           std::array<uint32_t, 3> FixedBlock);
+
+} // namespace kcc::detail

@@ -1,0 +1,103 @@
+#include "passes/cpu/Blocks.h"
+
+#include "passes/cpu/Barriers.h"
+#include "passes/device/Passes.h"
+#include "passes/device/Utilities.h"
+
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+extern "C" const char KccCpuLibraryBegin[], KccCpuLibraryEnd[];
+
+namespace kcc::detail {
+
+/// Small arrays become registers once their loops are unrolled, and then need no storage.
+static void unrollAndPromote(Function &Thread, TargetMachine &Machine) {
+  Optimiser Opt(&Machine);
+  Opt.builder()
+      .buildFunctionSimplificationPipeline(OptimizationLevel::O2, ThinOrFullLTOPhase::None)
+      .run(Thread, Opt.functionAnalyses());
+}
+
+static bool fitsThreadStorage(const Function &Thread) {
+  return none_of(instructions(Thread), [](const Instruction &I) {
+    return isa<AllocaInst>(I) && cast<AllocaInst>(I).getAlign() > Align(128);
+  });
+}
+
+/// Returns why the threads need stacks of their own instead, or an empty string.
+static StringRef loopOverThreads(Function &Thread, KernelDescription &Kernel,
+                                 TargetMachine &Machine) {
+  if (any_of(calleesOf(Thread), isWait)) {
+    if (const StringRef Obstacle = inlineBarrierCallers(Thread); !Obstacle.empty())
+      return Obstacle;
+    unrollAndPromote(Thread, Machine);
+    if (!fitsThreadStorage(Thread))
+      return "a local variable is aligned to more than 128 bytes";
+    Kernel.CpuBarrierPath = "loops";
+  }
+  const std::optional<Cuts> Regions = splitAtBarriers(Thread);
+  if (!Regions)
+    return "threads may wait at different places";
+  Kernel.ThreadStorageBytes = wrapInThreadLoops(Thread, *Regions, Kernel.FixedBlock);
+  return "";
+}
+
+/// A function (arguments, block) or (arguments, block, thread), with \p B placed before its return.
+static Function &addWrapper(IRBuilder<> &B, Function &Inner, const KernelDescription &Kernel,
+                            unsigned ParameterCount) {
+  const SmallVector<Type *> Parameters(ParameterCount, B.getPtrTy());
+  Function &Wrapper = *Function::Create(FunctionType::get(B.getVoidTy(), Parameters, false),
+                                        GlobalValue::ExternalLinkage, "", Inner.getParent());
+  Wrapper.takeName(&Inner);
+  Inner.setName(Kernel.Entry + ".inner");
+  Inner.setLinkage(GlobalValue::InternalLinkage);
+  Wrapper.setDoesNotThrow();
+  // Nothing writes either while a block runs, which lets their fields stay in registers.
+  for (const unsigned Index : {0, 1}) {
+    Wrapper.addParamAttr(Index, Attribute::NoAlias);
+    Wrapper.addParamAttr(Index, Attribute::ReadOnly);
+  }
+  Wrapper.addDereferenceableParamAttr(0, Kernel.ArgumentBytes);
+  Wrapper.addDereferenceableParamAttr(1, sizeof(abi::cpu_block));
+  Wrapper.addParamAttr(0, Attribute::getWithAlignment(B.getContext(), Align(ArgumentAlignment)));
+  B.SetInsertPoint(BasicBlock::Create(B.getContext(), "", &Wrapper));
+  B.SetInsertPoint(B.CreateRetVoid());
+  B.SetCurrentDebugLocation(describeAsArtificial(Wrapper, Inner));
+  return Wrapper;
+}
+
+static void addEntry(Function &Body, const KernelDescription &Kernel) {
+  const bool OwnStacks = !Kernel.CpuBarrierObstacle.empty();
+  IRBuilder<> B(Body.getContext());
+  Constant *Table = ConstantDataArray::get(B.getContext(), Kernel.SharedOffsets);
+  auto *Offsets = new GlobalVariable(*Body.getParent(), Table->getType(), /*isConstant=*/true,
+                                     GlobalValue::PrivateLinkage, Table, "kcc.shared.offsets");
+  Body.addFnAttr(Attribute::AlwaysInline);
+  Function &Runner = addWrapper(B, Body, Kernel, OwnStacks ? 3 : 2);
+  Value *Thread = ConstantPointerNull::get(B.getPtrTy());
+  callLibrary(B, "kcc_cpu_run",
+              {Runner.getArg(0), Runner.getArg(1), OwnStacks ? Runner.getArg(2) : Thread, &Body,
+               Offsets, B.getInt32(Kernel.SharedBytes), B.getInt32(Kernel.CpuRunLength)});
+  if (OwnStacks) {
+    Function &Entry = addWrapper(B, Runner, Kernel, 2);
+    callLibrary(B, "kcc_cpu_start_threads", {Entry.getArg(0), Entry.getArg(1), &Runner});
+  }
+}
+
+void buildBlockEntries(Module &M, MutableArrayRef<KernelDescription> Kernels,
+                       TargetMachine &Machine) {
+  for (KernelDescription &Kernel : Kernels) {
+    Kernel.CpuBarrierObstacle = loopOverThreads(*M.getFunction(Kernel.Entry), Kernel, Machine);
+    if (!Kernel.CpuBarrierObstacle.empty())
+      Kernel.CpuBarrierPath = "general";
+  }
+  linkDeviceLibrary(M, KccCpuLibraryBegin, KccCpuLibraryEnd);
+  passContextAsParameter(M);
+  for (const KernelDescription &Kernel : Kernels)
+    addEntry(*M.getFunction(Kernel.Entry), Kernel);
+  linkDeviceLibrary(M, KccCpuLibraryBegin, KccCpuLibraryEnd);
+}
+
+} // namespace kcc::detail

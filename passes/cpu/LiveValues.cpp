@@ -1,0 +1,182 @@
+#include "passes/cpu/LiveValues.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+using namespace llvm;
+
+namespace kcc::detail {
+namespace {
+
+BasicBlock *blockThatNeeds(const Use &U) {
+  if (const auto *Merge = dyn_cast<PHINode>(U.getUser()))
+    return Merge->getIncomingBlock(U);
+  return cast<Instruction>(U.getUser())->getParent();
+}
+
+SmallVector<CallInst *> waitsCrossedBy(const Instruction &Definition, ArrayRef<CallInst *> Waits) {
+  SmallSetVector<const BasicBlock *, 16> LiveIn;
+  for (const Use &U : Definition.uses())
+    if (blockThatNeeds(U) != Definition.getParent())
+      LiveIn.insert(blockThatNeeds(U));
+  for (size_t Next = 0; Next < LiveIn.size(); ++Next)
+    for (const BasicBlock *Predecessor : predecessors(LiveIn[Next]))
+      if (Predecessor != Definition.getParent())
+        LiveIn.insert(Predecessor);
+  SmallVector<CallInst *> Crossed;
+  copy_if(Waits, std::back_inserter(Crossed),
+          [&](CallInst *Wait) { return LiveIn.contains(Wait->getParent()->getSingleSuccessor()); });
+  return Crossed;
+}
+
+SmallVector<Instruction *> valuesThatCross(Function &Thread, ArrayRef<CallInst *> Waits) {
+  SmallVector<Instruction *> Values;
+  for (Instruction &I : instructions(Thread))
+    if (!isa<AllocaInst>(I) && !waitsCrossedBy(I, Waits).empty())
+      Values.push_back(&I);
+  return Values;
+}
+
+class Recomputer {
+public:
+  explicit Recomputer(Divergence &Varying) : Varying(Varying) {}
+
+  void recomputeAtUses(Instruction &Definition) {
+    int Budget = MaxInstructions;
+    if (!isRepeated(Definition) || !isCheap(Definition, Budget))
+      return;
+    for (Use &U : make_early_inc_range(Definition.uses()))
+      if (BasicBlock *Block = blockThatNeeds(U); Block != Definition.getParent())
+        U.set(copyInto(*Block, Definition));
+  }
+
+private:
+  static constexpr int MaxInstructions = 32;
+
+  static bool isQuery(const Instruction &I) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    return Call && Call->doesNotAccessMemory() && Call->getCalledFunction() &&
+           Call->getCalledFunction()->getName().starts_with("kcc_device_") &&
+           all_of(Call->args(), IsaPred<Constant>);
+  }
+
+  /// Anything else is left where it is: one variable holds a uniform value for the whole block.
+  bool isRepeated(const Value &V) const {
+    const auto *I = dyn_cast<Instruction>(&V);
+    return I && !isa<AllocaInst>(I) &&
+           (Varying.varies(*I) || isQuery(*I) || isa<GetElementPtrInst>(I));
+  }
+
+  bool isCheap(const Instruction &I, int &Budget) const {
+    const bool IsArithmetic =
+        isa<BinaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst, MinMaxIntrinsic>(I) &&
+        I.getType()->isIntOrPtrTy();
+    return --Budget >= 0 && (IsArithmetic || isQuery(I)) &&
+           all_of(I.operands(), [&](const Value *V) {
+             return !isRepeated(*V) || isCheap(*cast<Instruction>(V), Budget);
+           });
+  }
+
+  Instruction *copyInto(BasicBlock &Block, Instruction &Original) {
+    if (Instruction *Known = Copies.lookup({&Block, &Original}))
+      return Known;
+    Instruction *Copy = Original.clone();
+    BasicBlock::iterator Place = Block.getFirstInsertionPt();
+    for (Use &Operand : Copy->operands())
+      if (isRepeated(*Operand)) {
+        Instruction *Input = copyInto(Block, *cast<Instruction>(Operand));
+        Operand.set(Input);
+        if (!Input->comesBefore(&*Place))
+          Place = std::next(Input->getIterator());
+      }
+    Copy->insertBefore(Place);
+    if (Varying.varies(Original))
+      Varying.addSeed(*Copy);
+    return Copies[{&Block, &Original}] = Copy;
+  }
+
+  Divergence &Varying;
+  DenseMap<std::pair<BasicBlock *, Instruction *>, Instruction *> Copies;
+};
+
+/// Whether a wait can come between the start and the end of the variable's lifetime.
+bool outlivesWait(const AllocaInst &Variable, ArrayRef<CallInst *> Waits) {
+  SmallSetVector<const Instruction *, 16> Resumptions;
+  for (const User *U : Variable.users())
+    if (isa<LifetimeIntrinsic>(U) &&
+        cast<IntrinsicInst>(U)->getIntrinsicID() == Intrinsic::lifetime_start)
+      Resumptions.insert(cast<Instruction>(U));
+  const auto EndsLifetime = [&](const Instruction &I) {
+    const auto *Marker = dyn_cast<LifetimeIntrinsic>(&I);
+    return Marker && Marker->getIntrinsicID() == Intrinsic::lifetime_end &&
+           Marker->getArgOperand(0) == &Variable;
+  };
+  for (size_t Next = 0; Next < Resumptions.size(); ++Next)
+    for (const Instruction *I = Resumptions[Next]; I && !EndsLifetime(*I); I = I->getNextNode()) {
+      if (is_contained(Waits, I))
+        return true;
+      if (I->isTerminator())
+        for (const BasicBlock *Successor : successors(I))
+          Resumptions.insert(&Successor->front());
+    }
+  return Resumptions.empty();
+}
+
+void removeDeadCode(Function &Thread) {
+  SmallVector<WeakTrackingVH> Dead;
+  for (Instruction &I : instructions(Thread))
+    if (isInstructionTriviallyDead(&I))
+      Dead.push_back(&I);
+  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
+}
+
+} // namespace
+
+void preserveAcrossWaits(Function &Thread, Divergence &Varying, Cuts &Regions) {
+  Recomputer Recompute(Varying);
+  for (Instruction *Value : reverse(valuesThatCross(Thread, Regions.Waits)))
+    Recompute.recomputeAtUses(*Value);
+  removeDeadCode(Thread);
+
+  for (Instruction &I : Thread.getEntryBlock())
+    if (auto *Variable = dyn_cast<AllocaInst>(&I);
+        Variable && outlivesWait(*Variable, Regions.Waits))
+      Regions.PerThread.push_back(Variable);
+
+  struct Crossing {
+    Instruction *Value;
+    SmallVector<CallInst *> Waits;
+    bool Varies;
+  };
+  std::vector<Crossing> Crossings;
+  for (Instruction *Value : valuesThatCross(Thread, Regions.Waits))
+    Crossings.push_back({Value, waitsCrossedBy(*Value, Regions.Waits), Varying.varies(*Value)});
+
+  // Between waits the value stays in a register: it is saved just before each, and restored after.
+  SmallVector<AllocaInst *> Registers;
+  IRBuilder<> B(Thread.getContext());
+  for (const Crossing &C : Crossings) {
+    Type *Kind = C.Value->getType();
+    AllocaInst *Register = Registers.emplace_back(DemoteRegToStack(*C.Value));
+    B.SetInsertPoint(Register);
+    AllocaInst *Slot = B.CreateAlloca(Kind, nullptr, C.Value->getName() + ".slot");
+    (C.Varies ? Regions.PerThread : Regions.Uniform).push_back(Slot);
+    if (C.Varies)
+      Regions.Saved.push_back(Slot);
+    for (CallInst *Wait : C.Waits) {
+      B.SetInsertPoint(Wait);
+      B.CreateStore(B.CreateLoad(Kind, Register), Slot);
+      B.SetInsertPoint(Wait->getParent()->getSingleSuccessor()->begin());
+      B.CreateStore(B.CreateLoad(Kind, Slot), Register);
+    }
+  }
+  DominatorTree Dominators(Thread);
+  PromoteMemToReg(Registers, Dominators);
+}
+
+} // namespace kcc::detail

@@ -1,0 +1,277 @@
+#include "passes/cpu/Barriers.h"
+#include "passes/device/Utilities.h"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+namespace kcc::detail {
+namespace {
+
+/// A loop from 0 to a bound of at least 1.
+struct CountedLoop {
+  PHINode *Index;
+
+  CountedLoop(IRBuilder<> &B, const Twine &Name) {
+    BasicBlock *Before = B.GetInsertBlock();
+    B.SetInsertPoint(
+        B.CreateBr(BasicBlock::Create(B.getContext(), Name, Before->getParent()))->getSuccessor(0));
+    Index = B.CreatePHI(B.getInt32Ty(), 2);
+    Index->addIncoming(B.getInt32(0), Before);
+  }
+
+  BranchInst *close(IRBuilder<> &B, Value *Bound) const {
+    Value *Next = B.CreateAdd(Index, B.getInt32(1), "", /*HasNUW=*/true, /*HasNSW=*/true);
+    Index->addIncoming(Next, B.GetInsertBlock());
+    BasicBlock *After = BasicBlock::Create(B.getContext(), "", Index->getFunction());
+    BranchInst *Latch = B.CreateCondBr(B.CreateICmpULT(Next, Bound), Index->getParent(), After);
+    B.SetInsertPoint(After);
+    return Latch;
+  }
+};
+
+class BlockBuilder {
+public:
+  BlockBuilder(Function &Thread, const Cuts &Regions)
+      : Thread(Thread), Regions(Regions), B(Thread.getContext()) {}
+
+  uint64_t build(std::array<uint32_t, 3> FixedBlock) {
+    BasicBlock &Entry = Thread.getEntryBlock();
+    BasicBlock *Start = Entry.getSingleSuccessor();
+    HasPrivateVariables = Entry.size() - 1 > Regions.PerThread.size() + Regions.Uniform.size();
+    Entry.getTerminator()->eraseFromParent();
+    B.SetInsertPoint(&Entry);
+    if (DISubprogram *Scope = Thread.getSubprogram())
+      B.SetCurrentDebugLocation(DILocation::get(B.getContext(), 0, 0, Scope));
+    Reached = B.CreateAlloca(B.getInt32Ty(), nullptr, "reached");
+    measureBlock(FixedBlock);
+    const uint64_t StorageBytes = placePerThreadVariables();
+
+    BasicBlock *First = newBlock("region");
+    B.CreateBr(First);
+    Done = newBlock("done");
+    ReturnInst::Create(B.getContext(), Done);
+    for (size_t I = 0; I < Regions.Waits.size(); ++I)
+      AfterWait.push_back(newBlock("region"));
+    B.SetInsertPoint(First);
+    addRegion(*Start);
+    for (const auto &[Wait, Block] : zip_equal(Regions.Waits, AfterWait)) {
+      B.SetInsertPoint(Block);
+      performWait(*Wait);
+      addRegion(*Wait->getParent()->getSingleSuccessor());
+    }
+    EliminateUnreachableBlocks(Thread);
+    for (AllocaInst *Variable : Regions.PerThread)
+      Variable->eraseFromParent();
+    return StorageBytes;
+  }
+
+private:
+  struct ThreadArray {
+    Value *Base;
+    Type *Element;
+  };
+
+  BasicBlock *newBlock(const Twine &Name) {
+    return BasicBlock::Create(B.getContext(), Name, &Thread);
+  }
+
+  void measureBlock(std::array<uint32_t, 3> FixedBlock) {
+    for (const unsigned Axis : {0, 1, 2}) {
+      Extent[Axis] = B.getInt32(FixedBlock[Axis]);
+      if (FixedBlock[Axis] == 0)
+        Extent[Axis] = callLibrary(B, "kcc_device_block_dim", B.getInt32(Axis), B.getInt32Ty());
+    }
+    Rows = B.CreateNUWMul(Extent[1], Extent[2]);
+    Threads = B.CreateZExt(B.CreateNUWMul(Rows, Extent[0]), B.getInt64Ty());
+  }
+
+  /// One array for each variable, so that neighbouring threads have neighbouring elements.
+  uint64_t placePerThreadVariables() {
+    constexpr int64_t Granule = 128; // See abi::cpu_block::thread_storage.
+    Value *Capacity = B.CreateAnd(B.CreateAdd(Threads, B.getInt64(Granule - 1)), -Granule);
+    uint64_t Bytes = 0;
+    const auto Place = [&](Type *Element) {
+      Value *Storage = callLibrary(B, "kcc_cpu_thread_storage", {}, B.getPtrTy());
+      Value *Base = B.CreateInBoundsPtrAdd(Storage, B.CreateMul(Capacity, B.getInt64(Bytes)));
+      Bytes += Thread.getDataLayout().getTypeAllocSize(Element);
+      return ThreadArray{Base, Element};
+    };
+    for (AllocaInst *Variable : Regions.PerThread) {
+      const uint64_t Size =
+          Variable->getAllocationSize(Thread.getDataLayout()).value_or(TypeSize::getZero());
+      Arrays[Variable] = Place(ArrayType::get(B.getInt8Ty(), alignTo(Size, Variable->getAlign())));
+      for (User *U : make_early_inc_range(Variable->users()))
+        if (isa<LifetimeIntrinsic>(U))
+          cast<Instruction>(U)->eraseFromParent();
+    }
+    if (Regions.ThreadsMayLeave) {
+      Running = Place(B.getInt8Ty()).Base;
+      B.CreateMemSet(Running, B.getInt8(1), Threads, Align(Granule));
+    }
+    return Bytes;
+  }
+
+  /// All threads have arrived by now, so only exchanges and the other blocks remain.
+  void performWait(CallInst &Wait) {
+    const StringRef Name = Wait.getCalledFunction()->getName();
+    if (Name == "kcc_device_sync_grid")
+      callLibrary(B, "kcc_cpu_sync_blocks", {});
+    if (Wait.arg_empty())
+      return;
+    SmallVector<Value *> Arguments;
+    for (Value *Variable : Wait.args())
+      Arguments.push_back(Arrays[cast<AllocaInst>(Variable)].Base);
+    append_values(Arguments, Running ? Running : ConstantPointerNull::get(B.getPtrTy()), Threads);
+    callLibrary(B, (Name + "_all").str(), Arguments);
+  }
+
+  std::optional<size_t> waitThatEnds(const BasicBlock &Block) const {
+    const auto *Found = find(Regions.Waits, Block.getTerminator()->getPrevNode());
+    return Found == Regions.Waits.end() ? std::nullopt
+                                        : std::optional(Found - Regions.Waits.begin());
+  }
+
+  void addRegion(BasicBlock &Start) {
+    BasicBlock *Before = B.GetInsertBlock();
+    B.CreateStore(B.getInt32(Regions.Waits.size()), Reached);
+    const CountedLoop Row(B, "rows"), X(B, "threads");
+    Value *Index[] = {X.Index, B.CreateURem(Row.Index, Extent[1]),
+                      B.CreateUDiv(Row.Index, Extent[1])};
+    callLibrary(B, "kcc_cpu_enter_thread", Index);
+    Value *Linear =
+        B.CreateZExt(B.CreateNUWAdd(B.CreateNUWMul(Row.Index, Extent[0]), X.Index), B.getInt64Ty());
+    ValueToValueMapTy Copy;
+    for (AllocaInst *Variable : Regions.PerThread)
+      Copy[Variable] = B.CreateInBoundsGEP(Arrays[Variable].Element, Arrays[Variable].Base, Linear);
+    Value *IsRunning = Running ? B.CreateInBoundsPtrAdd(Running, Linear) : nullptr;
+
+    BasicBlock *NextThread = newBlock("next");
+    SmallVector<size_t> WaitsReached;
+    SmallVector<BasicBlock *> Body = copyRegion(Start, Copy, *NextThread, IsRunning, WaitsReached);
+    if (IsRunning)
+      B.CreateCondBr(B.CreateIsNotNull(B.CreateLoad(B.getInt8Ty(), IsRunning)), Body.front(),
+                     NextThread);
+    else
+      B.CreateBr(Body.front());
+    dropUnchangedSaves(Body, Copy);
+    // The first thread saves the next values before the second has read these.
+    for (Instruction &I : make_early_inc_range(*Body.front()))
+      if (isa<LoadInst>(I) && is_contained(Regions.Uniform, I.getOperand(0)))
+        I.moveBefore(Before->getTerminator()->getIterator());
+    useLoopIndices(Body, Index);
+    Body.push_back(X.Index->getParent());
+
+    B.SetInsertPoint(NextThread);
+    markParallel(Body, *X.close(B, Extent[0]));
+    Row.close(B, Rows);
+    SwitchInst *Dispatch = B.CreateSwitch(B.CreateLoad(B.getInt32Ty(), Reached), Done);
+    for (const size_t Wait : WaitsReached)
+      Dispatch->addCase(B.getInt32(Wait), AfterWait[Wait]);
+  }
+
+  /// Copies what a thread runs from \p Start up to its next wait or its return.
+  SmallVector<BasicBlock *> copyRegion(BasicBlock &Start, ValueToValueMapTy &Copy,
+                                       BasicBlock &NextThread, Value *IsRunning,
+                                       SmallVectorImpl<size_t> &WaitsReached) {
+    SetVector<BasicBlock *> Originals;
+    Originals.insert(&Start);
+    SmallVector<BasicBlock *> Body;
+    for (size_t Next = 0; Next < Originals.size(); ++Next) {
+      BasicBlock *Original = Originals[Next];
+      BasicBlock *Block = Body.emplace_back(CloneBasicBlock(Original, Copy, "", &Thread));
+      Copy[Original] = Block;
+      const std::optional<size_t> Wait = waitThatEnds(*Original);
+      if (!Wait && !isa<ReturnInst>(Block->getTerminator())) {
+        Originals.insert_range(successors(Original));
+        continue;
+      }
+      Block->getTerminator()->eraseFromParent();
+      IRBuilder<> End(Block);
+      if (Wait) {
+        Block->back().eraseFromParent();
+        End.CreateStore(B.getInt32(*Wait), Reached);
+        WaitsReached.push_back(*Wait);
+      } else if (IsRunning) {
+        End.CreateStore(B.getInt8(0), IsRunning);
+      }
+      End.CreateBr(&NextThread);
+    }
+    for (BasicBlock *Block : Body)
+      for (PHINode &Merge : Block->phis())
+        Merge.removeIncomingValueIf(
+            [&](unsigned I) { return !Originals.contains(Merge.getIncomingBlock(I)); });
+    remapInstructionsInBlocks(Body, Copy);
+    for (BasicBlock *Block : Body)
+      if (Block->getSinglePredecessor())
+        FoldSingleEntryPHINodes(Block);
+    return Body;
+  }
+
+  /// Many values only pass through a region.
+  void dropUnchangedSaves(ArrayRef<BasicBlock *> Body, ValueToValueMapTy &Copy) const {
+    SmallPtrSet<Value *, 16> Slots;
+    for (AllocaInst *Variable : Regions.Saved)
+      Slots.insert(Copy[Variable]);
+    for (BasicBlock *Block : Body)
+      for (Instruction &I : make_early_inc_range(*Block))
+        if (auto *Save = dyn_cast<StoreInst>(&I); Save && Slots.contains(Save->getPointerOperand()))
+          if (getLoadStorePointerOperand(Save->getValueOperand()) == Save->getPointerOperand())
+            Save->eraseFromParent();
+  }
+
+  static void useLoopIndices(ArrayRef<BasicBlock *> Body, ArrayRef<Value *> Index) {
+    for (BasicBlock *Block : Body)
+      for (Instruction &I : make_early_inc_range(*Block)) {
+        const Function *Callee = isa<CallInst>(I) ? cast<CallInst>(I).getCalledFunction() : nullptr;
+        if (Callee && Callee->getName() == "kcc_device_thread_idx" &&
+            isa<ConstantInt>(I.getOperand(0))) {
+          I.replaceAllUsesWith(Index[cast<ConstantInt>(I.getOperand(0))->getZExtValue()]);
+          I.eraseFromParent();
+        }
+      }
+  }
+
+  /// Between barriers, threads may not depend on one another's plain accesses. They do take turns
+  /// with the function's own variables, so with any of those left nothing is promised.
+  void markParallel(ArrayRef<BasicBlock *> Body, BranchInst &Latch) const {
+    if (HasPrivateVariables)
+      return;
+    LLVMContext &Context = Thread.getContext();
+    MDNode *Group = MDNode::getDistinct(Context, {});
+    for (BasicBlock *Block : Body)
+      for (Instruction &I : *Block)
+        if (isa<LoadInst, StoreInst>(I) && !I.isAtomic() && !I.isVolatile())
+          I.setMetadata(LLVMContext::MD_access_group, Group);
+    MDNode *Loop = MDNode::getDistinct(
+        Context,
+        {nullptr,
+         MDNode::get(Context, {MDString::get(Context, "llvm.loop.parallel_accesses"), Group})});
+    Loop->replaceOperandWith(0, Loop);
+    Latch.setMetadata(LLVMContext::MD_loop, Loop);
+  }
+
+  Function &Thread;
+  const Cuts &Regions;
+  IRBuilder<> B;
+  bool HasPrivateVariables = false;
+  Value *Extent[3] = {}, *Rows = nullptr, *Threads = nullptr;
+  Value *Reached = nullptr; ///< The wait at which the threads stopped; past the last if none did.
+  Value *Running = nullptr; ///< A byte for each thread; null if they all return together.
+  DenseMap<AllocaInst *, ThreadArray> Arrays;
+  SmallVector<BasicBlock *> AfterWait;
+  BasicBlock *Done = nullptr;
+};
+
+} // namespace
+
+uint64_t wrapInThreadLoops(Function &Thread, const Cuts &Regions,
+                           std::array<uint32_t, 3> FixedBlock) {
+  return BlockBuilder(Thread, Regions).build(FixedBlock);
+}
+
+} // namespace kcc::detail

@@ -1,0 +1,129 @@
+#include "passes/device/Passes.h"
+#include "passes/device/Utilities.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/ReplaceConstant.h>
+
+#include <set>
+
+using namespace llvm;
+
+namespace kcc::detail {
+
+static SmallSetVector<GlobalVariable *, 8> annotatedAsShared(Module &M) {
+  SmallSetVector<GlobalVariable *, 8> Variables;
+  if (const GlobalVariable *Annotations = M.getNamedGlobal("llvm.global.annotations"))
+    for (const Value *Row : Annotations->getInitializer()->operands()) {
+      StringRef Text;
+      auto *Variable =
+          dyn_cast<GlobalVariable>(cast<User>(Row)->getOperand(0)->stripPointerCasts());
+      if (Variable &&
+          getConstantStringInfo(cast<User>(Row)->getOperand(1)->stripPointerCasts(), Text) &&
+          Text == SharedAnnotation)
+        Variables.insert(Variable);
+    }
+  return Variables;
+}
+
+/// A static with a constructor has a guard. One that reads as set leaves the memory untouched.
+static void skipConstruction(Module &M, StringRef MangledName) {
+  if (GlobalVariable *Guard = M.getNamedGlobal(("_ZGV" + MangledName.drop_front(2)).str())) {
+    Guard->setInitializer(ConstantInt::get(Guard->getValueType(), 1));
+    Guard->setConstant(true);
+    Guard->setExternallyInitialized(false);
+  }
+}
+
+void extractSharedVariables(DeviceProgram &Program) {
+  Module &M = *Program.IR;
+  IRBuilder<> B(M.getContext());
+  for (GlobalVariable *Variable : annotatedAsShared(M)) {
+    skipConstruction(M, Variable->getName());
+    const FunctionCallee Address = M.getOrInsertFunction(SharedQuery, B.getPtrTy(), B.getInt32Ty());
+    Value *Number = B.getInt32(Program.Shared.size());
+    const Align Alignment = std::max(Align(SharedAlignment), Variable->getAlign().valueOrOne());
+    Program.Shared.push_back(
+        {alignTo(M.getDataLayout().getTypeAllocSize(Variable->getValueType()), Alignment),
+         Alignment});
+
+    convertUsersOfConstantsToInstructions({Variable});
+    DenseMap<Function *, Value *> InFunction;
+    for (Use &U : make_early_inc_range(Variable->uses()))
+      if (auto *I = dyn_cast<Instruction>(U.getUser())) {
+        Value *&Pointer = InFunction[I->getFunction()];
+        if (!Pointer) {
+          B.SetInsertPointPastAllocas(I->getFunction());
+          Pointer = B.CreateAddrSpaceCast(B.CreateCall(Address, Number), Variable->getType());
+        }
+        U.set(Pointer);
+      }
+    // A constant that still points to it is reported as undefined.
+    Variable->setInitializer(nullptr);
+    Variable->setLinkage(GlobalValue::ExternalLinkage);
+  }
+}
+
+void layOutSharedMemory(DeviceProgram &Program) {
+  for (KernelDescription &Kernel : Program.Kernels) {
+    const FunctionSet Reached = calleesOf(Program.threadFunction(Kernel));
+    std::set<std::pair<uint64_t, unsigned>, std::greater<>> MostAlignedFirst;
+    for (const CallInst *Query : callsOf(*Program.IR, SharedQuery))
+      if (Reached.contains(const_cast<Function *>(Query->getFunction()))) {
+        const unsigned Number = sharedNumberOf(*Query);
+        MostAlignedFirst.emplace(Program.Shared[Number].Alignment.value(), Number);
+      }
+    Kernel.SharedOffsets.resize(Program.Shared.size());
+    for (const unsigned Number : make_second_range(MostAlignedFirst))
+      Kernel.SharedOffsets[Number] =
+          std::exchange(Kernel.SharedBytes, Kernel.SharedBytes + Program.Shared[Number].Bytes);
+    if (Kernel.Flags & abi::cooperative)
+      Kernel.SharedBytes += GridBarrierSharedBytes;
+  }
+}
+
+unsigned sharedNumberOf(const CallInst &Query) {
+  return cast<ConstantInt>(Query.getArgOperand(0))->getZExtValue();
+}
+
+bool isWait(const Function *F) {
+  StringRef Name = F ? F->getName() : "";
+  return Name.consume_front("kcc_device_") &&
+         (Name.starts_with("sync_") || Name == "shuffle" || Name == "ballot");
+}
+
+void markWaitersConvergent(Module &M) {
+  if (none_of(M, [](const Function &F) { return isWait(&F); }))
+    return;
+  for (Function &F : M) {
+    if (any_of(calleesOf(F), isWait))
+      F.setConvergent();
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->isIndirectCall())
+        Call->setConvergent();
+  }
+}
+
+void foldFixedBlocks(DeviceProgram &Program) {
+  for (const KernelDescription &Kernel : Program.Kernels) {
+    if (Kernel.FixedBlock[0] == 0)
+      continue;
+    for (Instruction &I : make_early_inc_range(instructions(Program.threadFunction(Kernel)))) {
+      const auto *Call = dyn_cast<CallInst>(&I);
+      const StringRef Name =
+          Call && Call->getCalledFunction() ? Call->getCalledFunction()->getName() : "";
+      const bool AsksExtent = Name == "kcc_device_block_dim";
+      const auto *Axis = AsksExtent || Name == "kcc_device_thread_idx"
+                             ? dyn_cast<ConstantInt>(Call->getArgOperand(0))
+                             : nullptr;
+      const uint32_t Extent = Axis ? Kernel.FixedBlock[Axis->getZExtValue()] : 0;
+      if (Axis && (AsksExtent || Extent == 1)) {
+        I.replaceAllUsesWith(ConstantInt::get(I.getType(), AsksExtent ? Extent : 0));
+        I.eraseFromParent();
+      }
+    }
+  }
+}
+
+} // namespace kcc::detail

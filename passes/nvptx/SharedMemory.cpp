@@ -1,0 +1,43 @@
+#include "passes/device/Passes.h"
+#include "passes/device/Utilities.h"
+#include "passes/nvptx/Gpu.h"
+
+#include <llvm/Support/NVPTXAddrSpace.h>
+
+using namespace llvm;
+
+namespace kcc::detail {
+
+/// Without a size it is the launch's dynamic shared memory.
+static Constant *addVariable(Module &M, std::optional<uint64_t> Bytes, Align Alignment) {
+  auto *Storage = ArrayType::get(Type::getInt8Ty(M.getContext()), Bytes.value_or(0));
+  auto *Variable = new GlobalVariable(
+      M, Storage, /*isConstant=*/false,
+      Bytes ? GlobalValue::InternalLinkage : GlobalValue::ExternalLinkage,
+      Bytes ? UndefValue::get(Storage) : nullptr, Bytes ? "kcc_shared" : "kcc_dynamic_shared",
+      nullptr, GlobalValue::NotThreadLocal, NVPTXAS::ADDRESS_SPACE_SHARED);
+  Variable->setAlignment(Alignment);
+  return ConstantExpr::getAddrSpaceCast(Variable, PointerType::getUnqual(M.getContext()));
+}
+
+static void replace(CallInst &Query, Constant *Address) {
+  Query.replaceAllUsesWith(Address);
+  Query.eraseFromParent();
+}
+
+void placeSharedMemory(Module &M, ArrayRef<SharedVariable> Variables) {
+  std::vector<Constant *> Addresses;
+  for (const SharedVariable &Variable : Variables)
+    Addresses.push_back(addVariable(M, Variable.Bytes, Variable.Alignment));
+  for (CallInst *Query : callsOf(M, SharedQuery))
+    replace(*Query, Addresses[sharedNumberOf(*Query)]);
+
+  Constant *Dynamic = addVariable(M, std::nullopt, Align(SharedAlignment));
+  for (CallInst *Query : callsOf(M, "kcc_device_dynamic_shared"))
+    replace(*Query, Dynamic);
+  Constant *GridState = addVariable(M, GridBarrierSharedBytes, Align(SharedAlignment));
+  for (CallInst *Query : callsOf(M, "kcc_gpu_block_state"))
+    replace(*Query, GridState);
+}
+
+} // namespace kcc::detail
