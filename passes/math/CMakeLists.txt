@@ -1,10 +1,10 @@
 kcc_compiler_library(kcc_math llvm
-  Calls.cpp Libraries.cpp Math.cpp MathFunction.cpp Uniform.cpp VectorMath.cpp)
+  Calls.cpp Libraries.cpp Math.cpp MathFunction.cpp Uniform.cpp VectorMath.cpp WideCasts.cpp)
 
 kcc_embed_device_library(kcc_math KccMathLibrary
   library/complex_arithmetic.cpp library/complex_functions.cpp library/elementary.cpp
   library/fast.cpp library/gamma.cpp library/libclc_repairs.cpp library/parts.cpp
-  library/remainder.cpp)
+  library/remainder.cpp library/wide_casts.cpp)
 
 find_file(KCC_LIBCLC nvptx64--.bc PATHS "${KCC_LLVM_PREFIX}" /usr /usr/local
   PATH_SUFFIXES lib/clc share/clc NO_DEFAULT_PATH REQUIRED)

@@ -50,6 +50,8 @@ SmallVector<CallInst *> directCalls(Function &F) {
 
 void replaceWithCall(Instruction &Operation, MathFunction Math) {
   IRBuilder<> B(&Operation);
+  if (isa<FPMathOperator>(Operation))
+    B.setFastMathFlags(Operation.getFastMathFlags());
   auto *Call = dyn_cast<CallInst>(&Operation);
   const SmallVector<Value *> Operands(Call ? Call->args() : Operation.operands());
   Type *Whole = Operation.getType();
@@ -111,6 +113,13 @@ void redirect(Function &Declaration, const Twine &Symbol) {
   Declaration.eraseFromParent();
 }
 
+void redirectApproximateCalls(Function &Declaration, const Twine &Symbol) {
+  for (CallInst *Call : directCalls(Declaration))
+    if (Call->hasApproxFunc())
+      Call->setCalledFunction(Declaration.getParent()->getOrInsertFunction(
+          Symbol.str(), Declaration.getFunctionType()));
+}
+
 void markPure(Function &Declaration) {
   LLVMContext &Context = Declaration.getContext();
   AttrBuilder Pure(Context);
@@ -121,6 +130,7 @@ void markPure(Function &Declaration) {
     Pure.addMemoryAttr(MemoryEffects::argMemOnly(ModRefInfo::Mod));
   else // The vectoriser widens a call under a condition only if it is speculatable.
     Pure.addMemoryAttr(MemoryEffects::none()).addAttribute(Attribute::Speculatable);
+  Declaration.setDSOLocal(false);
   Declaration.setAttributes(AttributeList::get(Context, AttributeList::FunctionIndex, Pure));
   for (CallInst *Call : directCalls(Declaration))
     Call->setAttributes({});

@@ -18,6 +18,9 @@ void replaceWithIntrinsic(llvm::Function &Declaration, MathFunction Math);
 /// Replaces \p Declaration with the function \p Symbol, which is declared if need be.
 void redirect(llvm::Function &Declaration, const llvm::Twine &Symbol);
 
+/// Sends the calls that allow an approximation to \p Symbol. The libraries' own calls allow none.
+void redirectApproximateCalls(llvm::Function &Declaration, const llvm::Twine &Symbol);
+
 /// Tells the optimiser that a C function touches only what its arguments point to. In particular,
 /// kernels cannot see errno.
 void markPure(llvm::Function &Declaration);

@@ -4,6 +4,7 @@
 #include "passes/math/Calls.h"
 #include "passes/math/Libraries.h"
 #include "passes/math/Uniform.h"
+#include "passes/math/WideCasts.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -26,6 +27,7 @@ public:
 
   Error run() {
     freeMathNames();
+    lowerWideCasts(M);
     for (bool Again = true; Again;) {
       lowerOperations();
       if (Error E = lowerDeclarations())
@@ -77,6 +79,8 @@ private:
           Unguarded ? MathFunction::named(Name) : MathFunction::declaredBy(F);
       if (!Math)
         continue;
+      if (When == Stage::Gpu && Profile == MathProfile::Fast && Math->IsFloat && Math->Row->Fast)
+        redirectApproximateCalls(F, math_prefix::Fast + Math->cName());
       if (F.use_empty())
         F.eraseFromParent();
       else if (Error E = lowerDeclaration(F, *Math, Math->Row->Guarded && !Unguarded))
@@ -100,15 +104,12 @@ private:
     } else if (Provider == MathProvider::Instruction) {
       replaceWithIntrinsic(F, Math);
     } else {
-      redirect(F, prefixFor(Math, *Provider, Guarded) + Math.cName());
+      redirect(F, prefixFor(*Provider, Guarded) + Math.cName());
     }
     return Error::success();
   }
 
-  StringRef prefixFor(MathFunction Math, MathProvider Provider, bool Guarded) const {
-    const Intrinsic &Row = *Math.Row;
-    if (Profile == MathProfile::Fast && Math.IsFloat && Row.Fast && differsByDevice(Row))
-      return math_prefix::Fast;
+  static StringRef prefixFor(MathProvider Provider, bool Guarded) {
     if (Guarded)
       return math_prefix::Guard;
     if (Provider == MathProvider::Kcc)

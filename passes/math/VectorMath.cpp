@@ -44,7 +44,7 @@ template <VectorIsa Isa> ArrayRef<VecDesc> functionsOf() {
     std::vector<VecDesc> Result;
     for (const Intrinsic &Row : intrinsics())
       // Whether the AVX-512 version gives the exact results that a guard promises is untested.
-      if (Row.Cpu == MathProvider::Libmvec && !(Row.Guarded && Isa.Bits == Avx512.Bits))
+      if (Row.Cpu == MathProvider::Libmvec && (!Row.Guarded || Isa.Bits < Avx512.Bits))
         describe(Row, Isa, Names, Result);
     return Result;
   }();
@@ -55,9 +55,6 @@ template <VectorIsa Isa> ArrayRef<VecDesc> functionsOf() {
 
 void addVectorMath(TargetLibraryInfoImpl &Library, const Options &Opts,
                    ArrayRef<StringRef> CpuFeatures) {
-  // LLVM would turn pow(10, n), which is exact, into exp10(n), which is not.
-  Library.setUnavailable(LibFunc_exp10);
-  Library.setUnavailable(LibFunc_exp10f);
   if (Opts.Math == MathProfile::Uniform)
     return;
   Library.addVectorizableFunctions(functionsOf<Sse2>());

@@ -30,6 +30,15 @@ template <class T> T exact_power(T x, T y) {
   return y < 0 && power != 0 ? 1 / power : power;
 }
 
+/// For a constant n, which --math=fast makes out of pow, this unrolls to a few products.
+template <class T> T repeated_product(T x, int n) {
+  T power = 1;
+  for (int rest = n; rest != 0; rest /= 2, x *= x)
+    if (rest % 2 != 0)
+      power *= x;
+  return n < 0 ? 1 / power : power;
+}
+
 } // namespace
 
 #define KCC_DEFINE(T, f)                                                                           \
@@ -40,7 +49,7 @@ template <class T> T exact_power(T x, T y) {
     const T exact = exact_power(x, y);                                                             \
     return exact != 0 ? exact : KCC_UNGUARDED(pow##f)(x, y);                                       \
   }                                                                                                \
-  T KCC_MATH(powi##f)(T x, int n) { return static_cast<T>(__builtin_pow(x, n)); }                  \
+  T KCC_MATH(powi##f)(T x, int n) { return repeated_product(x, n); }                               \
   void KCC_MATH(sincos##f)(T x, T sine[], T cosine[]) {                                            \
     *sine = sin(x);                                                                                \
     *cosine = cos(x);                                                                              \
