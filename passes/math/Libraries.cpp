@@ -1,5 +1,7 @@
 #include "passes/math/Libraries.h"
 
+#include "passes/math/Uniform.h"
+
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/AttributeMask.h>
@@ -92,8 +94,12 @@ Error MathLinker::link(StringRef Bitcode, StringRef Name, StringRef Wanted) {
       continue;
     if (!Object.hasLocalLinkage())
       Linked.push_back(&Object);
-    if (auto *F = dyn_cast<Function>(&Object))
+    if (auto *F = dyn_cast<Function>(&Object)) {
       makePortable(*F);
+      // libclc indexes its tables with casts of any argument, even NaN.
+      if (Wanted.starts_with(math_prefix::Libclc))
+        saturateCasts(*F);
+    }
   }
   return Error::success();
 }

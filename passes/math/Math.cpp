@@ -36,6 +36,7 @@ public:
         return E;
     }
     Linker.finish();
+    keepFmaFused(M);
     if (Profile == MathProfile::Uniform)
       makeArithmeticUniform(M);
     return Error::success();

@@ -10,7 +10,8 @@ using namespace llvm;
 namespace kcc::detail {
 namespace {
 
-Value *emitContraction(IRBuilder<> &B, IntrinsicInst &MulAdd) {
+Value *emitContraction(IntrinsicInst &MulAdd) {
+  IRBuilder<> B(&MulAdd);
   Value *X = MulAdd.getArgOperand(0);
   Value *Y = MulAdd.getArgOperand(1);
   Value *Z = MulAdd.getArgOperand(2);
@@ -20,21 +21,29 @@ Value *emitContraction(IRBuilder<> &B, IntrinsicInst &MulAdd) {
   return B.CreateFMA(X, Y, Z);
 }
 
-/// The replacement for an instruction whose result depends on the device, or null.
-Value *emitUniform(Instruction &I) {
-  IRBuilder<> B(&I);
-  if (isa<FPToSIInst, FPToUIInst>(I)) {
-    Value *Source = I.getOperand(0);
-    return B.CreateIntrinsic(isa<FPToSIInst>(I) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat,
-                             {I.getType(), Source->getType()}, {Source});
-  }
-  if (auto *Call = dyn_cast<IntrinsicInst>(&I);
-      Call && Call->getIntrinsicID() == Intrinsic::fmuladd)
-    return emitContraction(B, *Call);
-  return nullptr;
+void replace(Instruction &Old, Value *New) {
+  Old.replaceAllUsesWith(New);
+  Old.eraseFromParent();
 }
 
 } // namespace
+
+void saturateCasts(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (!isa<FPToSIInst, FPToUIInst>(I))
+      continue;
+    Value *Source = I.getOperand(0);
+    const auto Cast = isa<FPToSIInst>(I) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat;
+    replace(I, IRBuilder<>(&I).CreateIntrinsic(Cast, {I.getType(), Source->getType()}, {Source}));
+  }
+}
+
+void keepFmaFused(Module &M) {
+  for (Function &F : M)
+    if (F.getIntrinsicID() == Intrinsic::fma)
+      for (User *Call : F.users())
+        cast<Instruction>(Call)->setHasAllowReassoc(false);
+}
 
 void makeArithmeticUniform(Module &M) {
   for (Function &F : M) {
@@ -44,11 +53,11 @@ void makeArithmeticUniform(Module &M) {
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       if (isa<FPMathOperator>(I))
         I.copyFastMathFlags(FastMathFlags());
-      if (Value *Replacement = emitUniform(I)) {
-        I.replaceAllUsesWith(Replacement);
-        I.eraseFromParent();
-      }
+      if (auto *Call = dyn_cast<IntrinsicInst>(&I);
+          Call && Call->getIntrinsicID() == Intrinsic::fmuladd)
+        replace(I, emitContraction(*Call));
     }
+    saturateCasts(F);
   }
 }
 

@@ -8,6 +8,7 @@ float KCC_FAST(exp10f)(float x) { return __nvvm_ex2_approx_f(x * 3.32192809F); }
 float KCC_FAST(log2f)(float x) { return __nvvm_lg2_approx_f(x); }
 float KCC_FAST(logf)(float x) { return __nvvm_lg2_approx_f(x) * 0.693147181F; }
 float KCC_FAST(log10f)(float x) { return __nvvm_lg2_approx_f(x) * 0.301029996F; }
+float KCC_FAST(sqrtf)(float x) { return __nvvm_sqrt_approx_f(x); }
 float KCC_FAST(sinf)(float x) { return __nvvm_sin_approx_f(x); }
 float KCC_FAST(cosf)(float x) { return __nvvm_cos_approx_f(x); }
 
