@@ -139,7 +139,8 @@ void removeDeadCode(Function &Thread) {
 
 void preserveAcrossWaits(Function &Thread, Divergence &Varying, Cuts &Regions) {
   Recomputer Recompute(Varying);
-  for (Instruction *Value : reverse(valuesThatCross(Thread, Regions.Waits)))
+  const SmallVector<Instruction *> Candidates = valuesThatCross(Thread, Regions.Waits);
+  for (Instruction *Value : reverse(Candidates))
     Recompute.recomputeAtUses(*Value);
   removeDeadCode(Thread);
 
