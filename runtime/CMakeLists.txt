@@ -15,11 +15,14 @@ add_library(kcc_runtime SHARED
   core/staging.cpp
   core/streams.cpp
   core/trace.cpp
+  cpu/block_runner.cpp
   cpu/cpu_backend.cpp
   cpu/cpu_kernel.cpp
   cpu/features.cpp
+  cpu/fiber.cpp
   cpu/grid_job.cpp
   cpu/pool.cpp
+  cpu/thread_team.cpp
   cpu/workers.cpp
   cuda/context.cpp
   cuda/discovery.cpp
@@ -29,6 +32,8 @@ add_library(kcc_runtime SHARED
   cuda/gpu_log.cpp
   cuda/gpu_module.cpp
   cuda/gpu_queue.cpp)
+# Switching stacks does not switch shadow stacks, so the library must not claim to support them.
+set_source_files_properties(cpu/fiber.cpp PROPERTIES COMPILE_OPTIONS -fcf-protection=none)
 find_package(Threads REQUIRED)
 target_link_libraries(kcc_runtime PRIVATE kcc_source_options Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(kcc_runtime PUBLIC

@@ -95,6 +95,8 @@ public:
   [[nodiscard]] virtual std::size_t max_shared_bytes() const = 0;
   /// A shape that keeps the device busy with a grid loop, using `block` where one is given.
   virtual shape filling_shape(kernel_code &code, std::optional<dim3> block) = 0;
+  /// How many blocks like those of `wanted` the device can hold at once.
+  virtual std::uint64_t resident_blocks(kernel_code &code, const shape &wanted) = 0;
   [[nodiscard]] virtual outcome run(const launch_request &request) = 0;
 
   /// Wraps `native` where one is given; null is a valid CUDA stream.

@@ -36,6 +36,7 @@ public:
     if (!chosen)
       return false;
     shape_ = *chosen;
+    check_residency(code_, shape_, device_);
     memory_ = check_memory(kernel, block_, device_);
     return true;
   }

@@ -11,7 +11,7 @@ namespace kcc::detail {
 constexpr std::size_t print_capacity = 8 << 20;
 
 inline bool needs_log(const abi::kernel &kernel) {
-  return kernel.flags & (abi::can_fail | abi::prints);
+  return kernel.flags & (abi::can_fail | abi::prints | abi::cooperative);
 }
 
 /// `records` is a host copy of the used part of the log's print data.

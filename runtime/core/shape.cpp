@@ -2,6 +2,8 @@
 
 #include "runtime/core/text.hpp"
 
+#include <algorithm>
+
 namespace kcc::detail {
 namespace {
 
@@ -39,8 +41,13 @@ shape automatic_shape(kernel_code &code, backend &device) {
     check_block(*block);
   if (kernel.flags & abi::has_grid_loop) {
     if (kernel.flags & abi::uniform_shape)
-      return {abi::uniform_grid, block.value_or(abi::uniform_block)};
-    return device.filling_shape(code, block);
+      return {is_cooperative(kernel) ? abi::uniform_cooperative_grid : abi::uniform_grid,
+              block.value_or(abi::uniform_block)};
+    shape filling = device.filling_shape(code, block);
+    if (is_cooperative(kernel))
+      filling.grid =
+          std::clamp<std::uint64_t>(device.resident_blocks(code, filling), 1, filling.grid.x);
+    return filling;
   }
   if ((kernel.flags & abi::uses_thread_index) || volume(block.value_or(1)) != 1)
     fail("it depends on the launch's shape and has no kcc::grid loop, so a plain call cannot "
@@ -66,6 +73,16 @@ void check_shared_memory(const abi::kernel &kernel, std::size_t dynamic_bytes,
   if (dynamic_bytes > limit || kernel.static_shared_bytes > limit - dynamic_bytes)
     fail("a block needs ", kernel.static_shared_bytes, " bytes of static and ", dynamic_bytes,
          " of dynamic shared memory; the limit on ", device.label, " is ", limit, " in all");
+}
+
+void check_residency(kernel_code &code, const shape &wanted, backend &device) {
+  if (!is_cooperative(code.descriptor))
+    return;
+  const std::uint64_t limit = device.resident_blocks(code, wanted);
+  if (volume(wanted.grid) > limit)
+    fail("it calls sync_grid, so all ", volume(wanted.grid),
+         " blocks must be resident at once, but ", device.label, " holds ", limit, " blocks of ",
+         volume(wanted.block), " threads; launch fewer, or let a plain call choose");
 }
 
 } // namespace kcc::detail

@@ -16,6 +16,11 @@ std::optional<shape> requested_shape(const abi::kernel &kernel, const config &re
 void check_shared_memory(const abi::kernel &kernel, std::size_t dynamic_bytes,
                          const backend &device);
 
+/// sync_grid needs all blocks to run at once.
+void check_residency(kernel_code &code, const shape &wanted, backend &device);
+
+inline bool is_cooperative(const abi::kernel &kernel) { return kernel.flags & abi::cooperative; }
+
 constexpr std::uint64_t volume(dim3 extents) {
   return std::uint64_t{extents.x} * extents.y * extents.z;
 }

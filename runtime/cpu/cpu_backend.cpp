@@ -1,6 +1,7 @@
 #include "runtime/cpu/cpu_backend.hpp"
 
 #include "runtime/core/log.hpp"
+#include "runtime/core/shape.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/cpu/cpu_kernel.hpp"
 #include "runtime/cpu/features.hpp"
@@ -15,6 +16,8 @@ namespace {
 
 /// More than any GPU has, so that what runs on one runs here.
 constexpr std::size_t shared_memory_limit = 256 << 10;
+/// For a cooperative launch; likewise more than a GPU holds.
+constexpr std::uint64_t resident_block_limit = 8192, resident_thread_limit = 1 << 19;
 /// Enough to even out workers of unequal speed, while each keeps long runs of a grid loop.
 constexpr unsigned blocks_per_worker = 8;
 
@@ -75,13 +78,15 @@ public:
     return {workers == 1 ? 1 : workers * blocks_per_worker, block.value_or(1)};
   }
 
+  std::uint64_t resident_blocks(kernel_code &, const shape &wanted) override {
+    return std::min(resident_block_limit, resident_thread_limit / volume(wanted.block));
+  }
+
   outcome run(const launch_request &request) override {
     const abi::kernel &descriptor = request.code.descriptor;
     auto &kernel = request.code.cache.get<cpu_kernel>(slot, descriptor);
-    if (!needs_log(descriptor)) {
-      kernel.run(request);
-      return std::nullopt;
-    }
+    if (!needs_log(descriptor))
+      return kernel.run(request);
     abi::device_log log{};
     std::unique_ptr<unsigned char[]> records;
     if (descriptor.flags & abi::prints) {
@@ -90,9 +95,11 @@ public:
       log.print_capacity = print_capacity;
     }
     request.arguments->log = &log;
-    kernel.run(request);
+    const outcome problem = kernel.run(request);
     request.arguments->log = nullptr;
-    return report(log, {records.get(), std::min(log.print_used, log.print_capacity)});
+    const outcome logged =
+        report(log, {records.get(), std::min(log.print_used, log.print_capacity)});
+    return logged ? logged : problem;
   }
 
   std::shared_ptr<queue> make_queue(std::optional<CUstream_st *> native) override {

@@ -1,7 +1,6 @@
 #include "runtime/cpu/cpu_kernel.hpp"
 
 #include "runtime/core/shape.hpp"
-#include "runtime/core/text.hpp"
 #include "runtime/cpu/features.hpp"
 #include "runtime/cpu/pool.hpp"
 #include "runtime/cpu/workers.hpp"
@@ -11,46 +10,31 @@ namespace {
 
 /// About what it takes to wake a worker and to wait for it.
 constexpr std::chrono::microseconds tiny_time(10);
-/// What every block can count on, beside its shared memory.
-constexpr std::size_t block_stack_bytes = 1 << 20;
 
 } // namespace
 
 cpu_kernel::cpu_kernel(const abi::kernel &kernel) : entry_(choose_variant(kernel).entry) {}
 
-void cpu_kernel::run(const launch_request &request) {
-  const abi::kernel &kernel = request.code.descriptor;
-  if (free_stack_bytes() >= block_stack_bytes + kernel.stack_bytes + kernel.static_shared_bytes +
-                                request.shape.shared_bytes) {
-    run_here(request);
-    return;
+outcome cpu_kernel::run(const launch_request &request) {
+  const bool cooperates = is_cooperative(request.code.descriptor);
+  const runner_lease lease(cooperates ? volume(request.shape.grid) : 1, entry_, request);
+  const runner_list runners = lease.runners();
+  for (std::size_t index = 0; cooperates && index < runners.size(); ++index) {
+    runners[index]->seek(index);
+    runners[index]->start([](void *own) { static_cast<block_runner *>(own)->run_block(); },
+                          runners[index].get());
   }
-  std::exception_ptr problem;
-  auto stand_in = [&] {
-    try {
-      run_here(request);
-    } catch (...) {
-      problem = std::current_exception();
-    }
-  };
-  const auto thread = start_thread(
-      [](void *body) -> void * {
-        (*static_cast<decltype(stand_in) *>(body))();
-        return nullptr;
-      },
-      &stand_in);
-  if (!thread)
-    fail("this thread's stack is too small for a block, and no other thread could be started");
-  pthread_join(*thread, nullptr);
-  if (problem)
-    std::rethrow_exception(problem);
+  for (;;) {
+    grid_job job(entry_, request, runners, worker_count());
+    complete(job, request);
+    if (!job.waits_at_sync_grid())
+      return job.problem();
+  }
 }
 
-void cpu_kernel::run_here(const launch_request &request) {
+void cpu_kernel::complete(grid_job &job, const launch_request &request) {
   using clock = grid_job::clock;
-  const unsigned workers = worker_count();
-  grid_job job(entry_, request, workers);
-  if (workers == 1 || job.block_count() == 1) {
+  if (worker_count() == 1 || job.block_count() == 1) {
     job.work();
     return;
   }

@@ -9,11 +9,11 @@ class cpu_kernel final : public code_cache::entry {
 public:
   explicit cpu_kernel(const abi::kernel &kernel);
 
-  /// Runs every block, or stops soon after one fails.
-  void run(const launch_request &request);
+  /// Runs every block, or stops soon after one fails. Gives the failures that are in no log.
+  [[nodiscard]] outcome run(const launch_request &request);
 
 private:
-  void run_here(const launch_request &request);
+  void complete(grid_job &job, const launch_request &request);
 
   const abi::cpu_entry entry_;
   /// Launches up to this size have been over before a worker could have helped.

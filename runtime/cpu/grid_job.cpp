@@ -5,17 +5,11 @@
 #include <xmmintrin.h>
 
 #include <algorithm>
-#include <csetjmp>
 
 namespace kcc::detail::cpu {
 namespace {
 
 constexpr std::uint64_t batches_per_worker = 32;
-constexpr std::size_t shared_alignment_bits = 128 * 8;
-
-constinit thread_local std::jmp_buf *abandon_target = nullptr;
-
-[[noreturn]] void abandon(const abi::cpu_block *) { std::longjmp(*abandon_target, 1); }
 
 /// Rounds to nearest and keeps subnormals, so that a result cannot depend on who ran its block.
 class default_floating_point {
@@ -27,22 +21,11 @@ private:
   const unsigned before_ = _mm_getcsr();
 };
 
-void set_index(abi::cpu_block &block, std::uint64_t index) {
-  const std::uint64_t row = index / block.grid_dim[0];
-  block.block_idx[0] = index % block.grid_dim[0];
-  block.block_idx[1] = row % block.grid_dim[1];
-  block.block_idx[2] = row / block.grid_dim[1];
-}
-
-void advance_index(abi::cpu_block &block) {
-  for (int k = 0; k < 3 && ++block.block_idx[k] == block.grid_dim[k]; ++k)
-    block.block_idx[k] = 0;
-}
-
 } // namespace
 
-grid_job::grid_job(abi::cpu_entry entry, const launch_request &request, unsigned workers)
-    : entry_(entry), request_(request), block_count_(volume(request.shape.grid)),
+grid_job::grid_job(abi::cpu_entry entry, const launch_request &request, runner_list runners,
+                   unsigned workers)
+    : entry_(entry), request_(request), runners_(runners), block_count_(volume(request.shape.grid)),
       batch_(std::max<std::uint64_t>(1, block_count_ / (workers * batches_per_worker))) {}
 
 std::uint64_t grid_job::unclaimed() const {
@@ -50,42 +33,66 @@ std::uint64_t grid_job::unclaimed() const {
 }
 
 std::uint64_t grid_job::work(clock::time_point deadline) {
-  const auto &[grid, threads, dynamic_bytes] = request_.shape;
-  const std::size_t shared_bytes = request_.code.descriptor.static_shared_bytes + dynamic_bytes;
-  void *shared =
-      __builtin_alloca_with_align(std::max<std::size_t>(shared_bytes, 1), shared_alignment_bits);
-  abi::cpu_block block{.grid_dim = {grid.x, grid.y, grid.z},
-                       .block_dim = {threads.x, threads.y, threads.z},
-                       .block_idx = {},
-                       .dynamic_shared_bytes = static_cast<std::uint32_t>(dynamic_bytes),
-                       .shared = shared,
-                       .abandon = abandon};
-  const default_floating_point environment;
-  std::jmp_buf target;
-  abandon_target = &target;
-  if (setjmp(target) == 0)
-    return run_batches(block, deadline);
-  failed_ = true;
-  return 0;
+  return is_cooperative(request_.code.descriptor) ? resume_blocks(deadline)
+                                                  : run_blocks(*runners_[0], deadline);
 }
 
-// Not inlined, since a function that calls setjmp keeps little in registers.
-[[gnu::noinline]] std::uint64_t grid_job::run_batches(abi::cpu_block &block,
-                                                      clock::time_point deadline) {
+void grid_job::help() noexcept {
+  if (is_cooperative(request_.code.descriptor)) {
+    work();
+    return;
+  }
+  std::optional<runner_lease> own;
+  try {
+    own.emplace(1, entry_, request_);
+  } catch (const std::exception &) {
+    return;
+  }
+  run_blocks(*own->runners()[0], clock::time_point::max());
+}
+
+template <class Seek, class Run>
+std::uint64_t grid_job::take_batches(clock::time_point deadline, Seek seek, Run run) {
   std::uint64_t ran = 0;
   do {
     const std::uint64_t first = next_.fetch_add(batch_, std::memory_order_relaxed);
     if (first >= block_count_)
       break;
-    set_index(block, first);
+    seek(first);
     for (std::uint64_t left = std::min(batch_, block_count_ - first); left != 0; --left, ++ran) {
       if (failed_.load(std::memory_order_relaxed))
         return ran;
-      entry_(request_.arguments, &block);
-      advance_index(block);
+      run();
     }
   } while (deadline == clock::time_point::max() || clock::now() < deadline);
   return ran;
+}
+
+std::uint64_t grid_job::run_blocks(block_runner &runner, clock::time_point deadline) {
+  std::uint64_t ran = 0;
+  auto body = [&] {
+    ran = take_batches(
+        deadline, [&](std::uint64_t first) { runner.seek(first); }, [&] { runner.run_block(); });
+  };
+  const default_floating_point environment;
+  runner.start([](void *address) { (*static_cast<decltype(body) *>(address))(); }, &body);
+  resume(runner);
+  return ran;
+}
+
+std::uint64_t grid_job::resume_blocks(clock::time_point deadline) {
+  const default_floating_point environment;
+  std::uint64_t index = 0;
+  return take_batches(
+      deadline, [&](std::uint64_t first) { index = first; }, [&] { resume(*runners_[index++]); });
+}
+
+void grid_job::resume(block_runner &runner) {
+  const block_runner::status status = runner.resume();
+  if (status == block_runner::status::ready && !waits_)
+    waits_ = true;
+  if (status == block_runner::status::failed && !failed_.exchange(true))
+    problem_ = runner.problem();
 }
 
 } // namespace kcc::detail::cpu

@@ -1,33 +1,49 @@
 #pragma once
 
-#include "runtime/core/backend.hpp"
+#include "runtime/cpu/block_runner.hpp"
 
 #include <chrono>
 
 namespace kcc::detail::cpu {
 
-/// The blocks of one launch, which any number of threads take in small batches.
+/// The blocks of one launch, which any number of threads take in small batches. A cooperative
+/// launch is a series of jobs, each of which takes every block as far as its next sync_grid.
 class grid_job {
 public:
   using clock = std::chrono::steady_clock;
 
-  grid_job(abi::cpu_entry entry, const launch_request &request, unsigned workers);
+  /// `runners` has one for the launching thread, or a started one for each cooperative block.
+  grid_job(abi::cpu_entry entry, const launch_request &request, runner_list runners,
+           unsigned workers);
 
-  /// Runs blocks until none is left, one has failed, or a batch ends after `deadline`.
-  /// Gives how many this thread ran.
+  /// For the launching thread. Runs blocks until none is left, one has failed, or a batch ends
+  /// after `deadline`. Gives how many it ran.
   std::uint64_t work(clock::time_point deadline = clock::time_point::max());
+  /// For any other thread. One that cannot get the memory leaves its share to the rest.
+  void help() noexcept;
 
   [[nodiscard]] std::uint64_t block_count() const { return block_count_; }
   /// The blocks that nobody has started and somebody should.
   [[nodiscard]] std::uint64_t unclaimed() const;
 
+  // For when the job is over.
+  [[nodiscard]] bool waits_at_sync_grid() const { return waits_ && !failed_; }
+  /// Why a block failed, unless the kernel's log tells.
+  [[nodiscard]] const outcome &problem() const { return problem_; }
+
 private:
-  std::uint64_t run_batches(abi::cpu_block &block, clock::time_point deadline);
+  std::uint64_t run_blocks(block_runner &runner, clock::time_point deadline);
+  std::uint64_t resume_blocks(clock::time_point deadline);
+  template <class Seek, class Run>
+  std::uint64_t take_batches(clock::time_point deadline, Seek seek, Run run);
+  void resume(block_runner &runner);
 
   const abi::cpu_entry entry_;
   const launch_request &request_;
+  const runner_list runners_;
   const std::uint64_t block_count_, batch_;
-  std::atomic<bool> failed_ = false;
+  outcome problem_;
+  std::atomic<bool> failed_ = false, waits_ = false;
   alignas(64) std::atomic<std::uint64_t> next_ = 0; ///< On a cache line of its own.
 };
 

@@ -81,7 +81,7 @@ private:
   static void visit(job_slot &slot) {
     ++slot.visitors.value;
     if (grid_job *job = slot.job)
-      job->work();
+      job->help();
     if (--slot.visitors.value == 0)
       slot.visitors.wake(1);
   }

@@ -1,11 +1,11 @@
 #include "runtime/cpu/workers.hpp"
 
-#include "runtime/core/allocations.hpp"
 #include "runtime/core/text.hpp"
 
 #include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <fstream>
 
@@ -13,7 +13,6 @@ namespace kcc::detail::cpu {
 namespace {
 
 constexpr unsigned max_workers = 4096;
-constexpr std::size_t worker_stack_bytes = 64 << 20;
 
 unsigned affinity_cores() {
   std::array<cpu_set_t, 16> mask{}; // One cpu_set_t stops at 1,024 processors.
@@ -43,17 +42,6 @@ unsigned count_workers() {
   if (!count || *count == 0 || *count > max_workers)
     fail("KCC_THREADS is '", value, "'; use a number from 1 to ", max_workers);
   return *count;
-}
-
-byte_range find_stack() {
-  pthread_attr_t attributes;
-  void *lowest = nullptr;
-  std::size_t bytes = 0;
-  if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-    pthread_attr_getstack(&attributes, &lowest, &bytes);
-    pthread_attr_destroy(&attributes);
-  }
-  return {address_of(lowest), address_of(lowest) + bytes};
 }
 
 } // namespace
@@ -86,22 +74,12 @@ std::optional<pthread_t> start_thread(void *(*body)(void *), void *argument) {
   sigfillset(&blocked);
   for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS, SIGPROF})
     sigdelset(&blocked, own);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, worker_stack_bytes);
 
   pthread_t thread;
   pthread_sigmask(SIG_SETMASK, &blocked, &before);
-  const int problem = pthread_create(&thread, &attributes, body, argument);
+  const int problem = pthread_create(&thread, nullptr, body, argument);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  pthread_attr_destroy(&attributes);
   return problem ? std::nullopt : std::optional(thread);
-}
-
-std::size_t free_stack_bytes() {
-  static thread_local const byte_range stack = find_stack();
-  const std::uintptr_t here = address_of(__builtin_frame_address(0));
-  return stack.contains({here, here}) ? here - stack.begin : 0;
 }
 
 } // namespace kcc::detail::cpu

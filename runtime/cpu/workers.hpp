@@ -3,7 +3,6 @@
 
 #include <pthread.h>
 
-#include <cstddef>
 #include <optional>
 #include <string>
 
@@ -16,10 +15,7 @@ unsigned worker_count();
 /// `membership` names a file like /proc/self/cgroup, and `root` is where the groups are mounted.
 std::optional<unsigned> cgroup_cores(const std::string &membership, const std::string &root);
 
-/// Starts a thread with a roomy stack that leaves the program's signals to other threads.
+/// Starts a thread that leaves the program's signals to other threads.
 std::optional<pthread_t> start_thread(void *(*body)(void *), void *argument);
-
-/// How much of this thread's stack is left; 0 on a stack that the system does not know.
-std::size_t free_stack_bytes();
 
 } // namespace kcc::detail::cpu

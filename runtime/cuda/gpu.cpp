@@ -2,6 +2,7 @@
 
 #include "runtime/core/allocations.hpp"
 #include "runtime/core/log.hpp"
+#include "runtime/core/shape.hpp"
 #include "runtime/core/text.hpp"
 #include "runtime/cuda/gpu_kernel.hpp"
 #include "runtime/cuda/gpu_queue.hpp"
@@ -61,6 +62,10 @@ shape gpu::filling_shape(kernel_code &code, std::optional<dim3> block) {
   return code.cache.get<gpu_kernel>(slot, *this, code).filling_shape(block);
 }
 
+std::uint64_t gpu::resident_blocks(kernel_code &code, const shape &wanted) {
+  return code.cache.get<gpu_kernel>(slot, *this, code).resident_blocks(wanted);
+}
+
 void gpu::reserve_stack(const session &cuda, size_t bytes) {
   const std::lock_guard lock(mutex_);
   size_t limit = 0;
@@ -92,8 +97,12 @@ void gpu::enqueue(const session &cuda, const launch_request &request, CUstream s
   }
   const auto &[grid, block, shared_bytes] = request.shape;
   void *parameters[] = {request.arguments};
-  cuda.call(&driver::cuLaunchKernel, entry, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-            static_cast<unsigned>(shared_bytes), stream, parameters, nullptr);
+  if (is_cooperative(kernel))
+    cuda.call(&driver::cuLaunchCooperativeKernel, entry, grid.x, grid.y, grid.z, block.x, block.y,
+              block.z, static_cast<unsigned>(shared_bytes), stream, parameters);
+  else
+    cuda.call(&driver::cuLaunchKernel, entry, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+              static_cast<unsigned>(shared_bytes), stream, parameters, nullptr);
 }
 
 outcome gpu::complete(const session &cuda, CUstream stream, std::unique_ptr<gpu_log> &log) {

@@ -39,15 +39,18 @@ void gpu_kernel::load(const session &cuda, variant &target) {
 
 shape gpu_kernel::filling_shape(std::optional<dim3> block) {
   shape filling{{}, block.value_or(std::min(preferred_block, usual_max_threads_))};
-  if (filling_grid_ == 0) {
-    const session cuda(device_.primary);
-    int resident_blocks = 0;
-    cuda.call(&driver::cuOccupancyMaxActiveBlocksPerMultiprocessor, &resident_blocks,
-              entry_for(cuda, filling), static_cast<int>(volume(filling.block)), size_t{0});
-    filling_grid_ = std::max(resident_blocks, 1) * device_.multiprocessors();
-  }
+  if (filling_grid_ == 0)
+    filling_grid_ = std::max(resident_blocks(filling), device_.multiprocessors());
   filling.grid = filling_grid_.load();
   return filling;
+}
+
+unsigned gpu_kernel::resident_blocks(const shape &wanted) {
+  const session cuda(device_.primary);
+  int each = 0;
+  cuda.call(&driver::cuOccupancyMaxActiveBlocksPerMultiprocessor, &each, entry_for(cuda, wanted),
+            static_cast<int>(volume(wanted.block)), wanted.shared_bytes);
+  return each * device_.multiprocessors();
 }
 
 CUfunction gpu_kernel::entry_for(const session &cuda, const shape &wanted) {

@@ -11,6 +11,8 @@ public:
 
   /// As many blocks as the GPU holds at once. `block` is the same in every call.
   shape filling_shape(std::optional<dim3> block);
+  /// Asks the driver each time.
+  unsigned resident_blocks(const shape &wanted);
   /// The function that can be launched with this shape.
   CUfunction entry_for(const session &cuda, const shape &wanted);
 

@@ -141,6 +141,7 @@ void use_everything() {
   kcc::launch({.shared_bytes = 50'000, .stream = &work}, emit, records, {});
   static test_kernel &recursive = make_probe({});
   recursive.descriptor.stack_bytes = 4096;
+  recursive.descriptor.flags = format::cooperative;
   recursive(probe_arguments{});
   kcc::synchronize();
 }
