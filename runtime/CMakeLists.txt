@@ -9,6 +9,7 @@ add_library(kcc_runtime SHARED
   core/diagnose.cpp
   core/launch.cpp
   core/log.cpp
+  core/memory_cache.cpp
   core/pending.cpp
   core/print.cpp
   core/shape.cpp

@@ -36,7 +36,8 @@ location locate(std::uintptr_t address) {
     if (below != allocations().end() && address < below->second.allocation.end)
       return below->second;
   }
-  return cuda::locate_foreign(address);
+  const location place = cuda::locate_foreign(address);
+  return place.owner && place.owner->memory.is_idle(address) ? location() : place;
 }
 
 } // namespace kcc::detail

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/core/code_cache.hpp"
+#include "runtime/core/memory_cache.hpp"
 #include "runtime/core/pending.hpp"
 
 #include <kcc/dim3.hpp>
@@ -82,7 +83,8 @@ public:
   /// A GPU cannot use host memory in place, and the host cannot touch a GPU's.
   [[nodiscard]] bool is_gpu() const noexcept { return slot != cpu_slot; }
 
-  /// `bytes` is not 0. The result is aligned to `allocation_alignment`.
+  /// `bytes` is not 0. The result is aligned to `allocation_alignment`. If there is no room, the
+  /// error starts with "out of memory".
   virtual void *allocate(std::size_t bytes) = 0;
   virtual void deallocate(void *data) noexcept = 0;
   virtual void zero(void *data, std::size_t bytes) = 0;
@@ -108,17 +110,18 @@ public:
   const std::string label; ///< As KCC_DEVICE spells it: "cuda:0".
   const std::string name;
   pending_work pending;
+  memory_cache memory{*this}; ///< The only caller of `allocate` and `deallocate`.
 };
 
 /// Frees a device's memory when its owner goes out of scope.
 struct device_deleter {
   backend *owner = nullptr;
-  void operator()(void *data) const noexcept { owner->deallocate(data); }
+  void operator()(void *data) const noexcept { owner->memory.put_back(data); }
 };
 using device_memory = std::unique_ptr<void, device_deleter>;
 
 inline device_memory allocate_on(backend &device, std::size_t bytes) {
-  return {device.allocate(bytes), device_deleter{&device}};
+  return {device.memory.take(bytes), device_deleter{&device}};
 }
 
 } // namespace kcc::detail

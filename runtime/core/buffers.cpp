@@ -43,7 +43,7 @@ void deallocate(void *data) noexcept {
   if (!owner)
     return;
   owner->pending.finish_quietly();
-  owner->deallocate(data);
+  owner->memory.put_back(data);
 }
 
 void copy(void *to, std::size_t to_count, const void *from, std::size_t from_count,

@@ -37,7 +37,7 @@ set_tests_properties(runtime.cpu runtime.simulator runtime.gpu PROPERTIES TIMEOU
 # The parts that one device has, each in a process and environment of its own. workers.cpp is here
 # because the library does not export it.
 add_executable(runtime_host_tests
-  barrier_test.cpp cpu_test.cpp declarations_test.cpp driver_test.cpp
+  barrier_test.cpp cpu_test.cpp declarations_test.cpp driver_test.cpp memory_cache_test.cpp
   "${PROJECT_SOURCE_DIR}/runtime/cpu/workers.cpp")
 target_link_libraries(runtime_host_tests PRIVATE runtime_test_support GTest::gtest_main)
 target_compile_definitions(runtime_host_tests PRIVATE SIMULATOR_DIR="${simulator_dir}")

@@ -183,7 +183,7 @@ TEST(Driver, EachCallMayFail) {
         name == "cuDriverGetVersion" || name == "cuModuleUnload")
       continue; // Only discovery, messages and dlclose use these.
     const bool releases = name == "cuMemFree" || name.ends_with("Destroy");
-    in_new_process(simulated({}), [&] {
+    in_new_process(simulated({{"KCC_CACHE_MB", "0"}}), [&] {
       if (releases) {
         (void)kcc::current_device();
         call_driver<void>("gpusimFail", name.c_str(), std::size_t{1}, 999);

@@ -97,7 +97,7 @@ TEST(Lifetime, ForkWhileAnotherThreadLaunches) {
 }
 
 TEST(Lifetime, LibrariesComeAndGo) {
-  in_new_process(same_device(), [] {
+  in_new_process(same_device({{"KCC_CACHE_MB", "0"}}), [] {
     const auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename(PLUGIN_NAME);
     kcc::buffer<int> values(3);
     kcc::stream work;
