@@ -65,12 +65,13 @@ void store(const view<T, ToRank> &to, const Tree &from) {
   if (count == 0)
     return;
   const auto operands = leaf_strides<Rank>(arrays::tree_of(to), from);
-  order.follow_memory(std::span(operands).first(1));
+  order.follow_memory(std::array<strides<Rank>, 1>{operands[0]});
   check_distinct(order, operands[0]);
   order.merge(operands);
   if (order.is_linear(operands))
-    assign_linear(std::span(to.data(), count), exchange_leaves(from, [&](const auto &leaf) {
-                    return std::span(leaf.data(), count);
+    assign_linear(std::span<T>(to.data(), count),
+                  exchange_leaves(from, [&]<class U, std::size_t R>(const view<U, R> &leaf) {
+                    return std::span<U>(leaf.data(), count);
                   }));
   else
     assign_strided(order.arrange(to), order.bind(from), order.extents);

@@ -8,9 +8,10 @@ namespace kcc::detail::arrays {
 /// Integer arrays take the narrowest type that holds them, as in NumPy, and integer scalars
 /// double, as in <cmath>.
 template <class... Operands> constexpr auto inexact_type() {
-  if constexpr (!whole_number<common_t<Operands...>>)
-    return is<common_t<Operands...>>();
-  else if constexpr (mix_t<Operands...>::has_array)
+  using mix = mix_t<Operands...>;
+  if constexpr (!whole_number<typename mix::common>)
+    return is<typename mix::common>();
+  else if constexpr (mix::has_array && std::same_as<typename mix::common, typename mix::element>)
     return is<common_t<array_of<inexact_t<typename Operands::element>>...>>();
   else
     return is<double>();
@@ -104,7 +105,7 @@ struct next_toward {
   template <real_number T> T operator()(T from, double to) const {
     const auto start = convert<double>(from);
     if (!(start < to || start > to))
-      return convert<T>(is_nan(start) ? start : to);
+      return convert<T>(std::isnan(start) ? start : to);
     if constexpr (small_floating<T>) {
       const int step = (start < to) == (start > 0) ? 1 : -1;
       const int bits = start == 0 ? (start < to ? 0x0001 : 0x8001)

@@ -150,29 +150,29 @@ KCC_DETAIL_COMPARISON(greater, real_number, >)
 KCC_DETAIL_COMPARISON(greater_equal, real_number, >=)
 #undef KCC_DETAIL_COMPARISON
 
-template <ordered_number T> constexpr bool is_nan(T x) {
+/// A NaN among `a` and `b` wins over `chosen`. It comes from a sum because LLVM turns a plain
+/// choice of the running total into a masked store, which is several times slower.
+template <ordered_number T> constexpr T unless_nan(T a, T b, T chosen) {
   if constexpr (real_number<T>)
-    return __builtin_isnan(widen(x));
+    return __builtin_isunordered(widen(a), widen(b)) ? a + b : chosen;
   else
-    return false;
+    return chosen;
 }
 
-// A NaN wins.
 struct maximum : in_common_type {
   template <ordered_number T> constexpr T operator()(T a, T b) const {
-    return a > b || is_nan(a) ? a : b;
+    return unless_nan(a, b, a > b ? a : b);
   }
 };
 struct minimum : in_common_type {
   template <ordered_number T> constexpr T operator()(T a, T b) const {
-    return a < b || is_nan(a) ? a : b;
+    return unless_nan(a, b, a < b ? a : b);
   }
 };
 
 struct choose {
   /// Two scalars chosen by an array are still weak, so integers become int64 as in NumPy.
-  template <class Condition, class A, class B>
-  static auto choose_inputs(Condition, A, B) {
+  template <class Condition, class A, class B> static auto choose_inputs(Condition, A, B) {
     using result = either<Condition::has_array && !mix_t<A, B>::has_array,
                           common_t<array_of<bool>, A, B>, common_t<A, B>>;
     static_assert(!std::is_void_v<result>, "the choices of kcc::where have no common type");

@@ -66,7 +66,7 @@ template <class A, class B> constexpr auto promote() {
     return promote<B, A>();
   else if constexpr (!number<B>)
     return is<void>();
-  else if constexpr (std::same_as<A, bool> || std::same_as<inexact_t<A>, B>)
+  else if constexpr (std::same_as<A, bool> || (sizeof(A) == 1 && real_number<B>))
     return is<B>();
   else if constexpr (complex_number<B>)
     return is<std::complex<either<needs_double<A> || needs_double<B>, double, float>>>();

@@ -66,7 +66,17 @@ template <class T, std::size_t Width> struct lane_totals {
     T values[Width];
   };
   lane_totals() {} // NOLINT(modernize-use-equals-default): the union would delete that.
+  T &operator[](std::size_t lane) { return values[lane]; }
 };
+
+/// For the loops that run once in many elements, where unrolling would only cost compile time.
+template <class Action> void for_each_lane(std::size_t count, Action action) {
+#ifdef __clang__
+#pragma clang loop interleave_count(1) unroll(disable)
+#endif
+  for (std::size_t lane = 0; lane < count; ++lane)
+    action(lane);
+}
 
 /// Combines the `count` lanes that start at `first_lane` of one strip, into `out`.
 template <std::size_t Width, class Operation, class T, std::size_t Rank, class Tree>
@@ -84,9 +94,8 @@ void reduce_lanes(const Tree &from, const pass<Rank> &plan, shape<Rank> index, s
   depth = smaller(depth, lane_depth);
 
   lane_totals<T, Width> total, waiting[pairwise_levels];
-  for (std::size_t run = 0;; ++run) {
-    for (std::size_t lane = 0; lane < count; ++lane)
-      total.values[lane] = identity_of<T>(combine);
+  for (std::size_t run = 0; run == 0 || depth != 0; ++run) {
+    for_each_lane(count, [&](std::size_t lane) { total[lane] = identity_of<T>(combine); });
     const std::size_t steps = smaller(depth, run_length);
     for (std::size_t step = 0; step < steps; ++step) {
       index[Rank - 2] = row;
@@ -94,7 +103,7 @@ void reduce_lanes(const Tree &from, const pass<Rank> &plan, shape<Rank> index, s
       const std::size_t present = Width == 1 ? 1 : smaller(count, columns - column);
       for (std::size_t lane = 0; lane < present; ++lane) {
         index[Rank - 1] = column + lane;
-        total.values[lane] = combine(total.values[lane], element_at(from, index));
+        total[lane] = combine(total[lane], element_at(from, index));
       }
       row += plan.folds_rows ? 0 : 1;
       column += plan.folds_rows ? plan.lanes : 0;
@@ -103,20 +112,17 @@ void reduce_lanes(const Tree &from, const pass<Rank> &plan, shape<Rank> index, s
 
     // As in counting in binary, a total waits at each level for the next one of its size.
     for (std::size_t level = 0; level < pairwise_levels; ++level) {
+      lane_totals<T, Width> &earlier = waiting[level];
       if ((run >> level & 1) != 0) {
-        for (std::size_t lane = 0; lane < count; ++lane)
-          total.values[lane] = combine(waiting[level].values[lane], total.values[lane]);
+        for_each_lane(count,
+                      [&](std::size_t lane) { total[lane] = combine(earlier[lane], total[lane]); });
       } else if (depth != 0) {
-        for (std::size_t lane = 0; lane < count; ++lane)
-          waiting[level].values[lane] = total.values[lane];
+        for_each_lane(count, [&](std::size_t lane) { earlier[lane] = total[lane]; });
         break;
       }
     }
-    if (depth == 0)
-      break;
   }
-  for (std::size_t lane = 0; lane < count; ++lane)
-    out[lane] = total.values[lane];
+  for_each_lane(count, [&](std::size_t lane) { out[lane] = total[lane]; });
 }
 
 inline namespace KCC_DETAIL_MODE {

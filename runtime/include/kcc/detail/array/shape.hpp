@@ -6,7 +6,6 @@
 
 #include <array>
 #include <cstddef>
-#include <span>
 #include <string>
 
 namespace kcc::detail::arrays {
@@ -23,15 +22,15 @@ constexpr std::size_t smaller(std::size_t a, std::size_t b) { return a < b ? a :
 constexpr std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
 /// As Python writes a tuple.
-inline std::string describe(std::span<const std::size_t> extents) {
+template <std::size_t Rank> std::string describe(const shape<Rank> &extents) {
   std::string text;
   for (const std::size_t extent : extents)
     text += (text.empty() ? "" : ", ") + std::to_string(extent);
-  return "(" + text + (extents.size() == 1 ? ",)" : ")");
+  return "(" + text + (Rank == 1 ? ",)" : ")");
 }
 
 /// Refuses a shape whose strides would overflow, even if it is empty.
-inline std::size_t element_count(std::span<const std::size_t> extents) {
+template <std::size_t Rank> std::size_t element_count(const shape<Rank> &extents) {
   std::ptrdiff_t product = 1;
   bool empty = false;
   for (const std::size_t extent : extents) {

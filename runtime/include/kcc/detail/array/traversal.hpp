@@ -21,6 +21,7 @@ constexpr std::size_t magnitude(std::ptrdiff_t stride) {
 }
 
 /// The axes of a shape, reordered and merged. Each has the strides of its `source` axis.
+/// `operands` is a list of strides in the original shape.
 template <std::size_t Rank> struct traversal {
   shape<Rank> extents, source;
 
@@ -35,7 +36,7 @@ template <std::size_t Rank> struct traversal {
   }
 
   /// How far one step along the axis moves through the operands' memory.
-  std::size_t step_cost(std::size_t axis, std::span<const strides<Rank>> operands) const {
+  std::size_t step_cost(std::size_t axis, const auto &operands) const {
     std::size_t cost = 0;
     for (const strides<Rank> &operand : operands)
       cost += magnitude(operand[source[axis]]);
@@ -43,7 +44,7 @@ template <std::size_t Rank> struct traversal {
   }
 
   /// Puts the shortest steps last. Equal axes keep their order.
-  void follow_memory(std::span<const strides<Rank>> operands) {
+  void follow_memory(const auto &operands) {
     for (std::size_t next = 1; next < Rank; ++next)
       for (std::size_t k = next; k > 0 && step_cost(k - 1, operands) < step_cost(k, operands); --k)
         swap(k - 1, k);
@@ -51,7 +52,7 @@ template <std::size_t Rank> struct traversal {
 
   /// Joins neighbours among the first `count` axes wherever every operand runs on from one into
   /// the next. Leaves the axes of extent 1 in front, and keeps the order of the elements.
-  void merge(std::span<const strides<Rank>> operands, std::size_t count = Rank) {
+  void merge(const auto &operands, std::size_t count = Rank) {
     std::size_t inner = count - 1;
     for (std::size_t axis = inner; axis-- > 0;) {
       if (extents[axis] == 1)
@@ -66,7 +67,7 @@ template <std::size_t Rank> struct traversal {
   }
 
   /// Whether, after merging, every operand is one run of neighbouring elements.
-  bool is_linear(std::span<const strides<Rank>> operands) const {
+  bool is_linear(const auto &operands) const {
     bool linear = element_count(extents) == extents.back();
     for (const strides<Rank> &operand : operands)
       linear &= extents.back() == 1 || operand[source.back()] == 1;
@@ -87,8 +88,7 @@ template <std::size_t Rank> struct traversal {
   }
 
 private:
-  bool runs_on(std::size_t outer, std::size_t inner,
-               std::span<const strides<Rank>> operands) const {
+  bool runs_on(std::size_t outer, std::size_t inner, const auto &operands) const {
     for (const strides<Rank> &operand : operands) {
       std::ptrdiff_t end = 0;
       if (__builtin_mul_overflow(operand[source[inner]], extents[inner], &end) ||
@@ -113,7 +113,7 @@ shared_view<T, Rank> allocate_elements(const shape<Rank> &extents,
                                        contents initial = contents::unspecified) {
   const std::size_t count = element_count(extents);
   std::shared_ptr<void> owner(allocate(count, sizeof(T), initial), deallocate);
-  const view<T, Rank> elements(std::span(static_cast<T *>(owner.get()), count), extents);
+  const view<T, Rank> elements(std::span<T>(static_cast<T *>(owner.get()), count), extents);
   return {elements, std::move(owner)};
 }
 
