@@ -4,15 +4,19 @@ project(kcc_bench LANGUAGES CXX)
 
 find_package(benchmark REQUIRED)
 find_program(STOCK_CLANG clang++-22 REQUIRED)
+find_path(EIGEN_HEADERS Eigen/Core PATH_SUFFIXES eigen3 REQUIRED)
 set(flags -O3 -Wall -Wextra -Werror)
 
 # -Werror also fails the build if an "omp simd" loop of the baseline is not vectorised.
-add_custom_command(OUTPUT openmp.o
-  COMMAND "${STOCK_CLANG}" -std=c++20 ${flags} -march=native -fopenmp -fveclib=libmvec
-          -MD -MF openmp.d -c "${PROJECT_SOURCE_DIR}/openmp.cpp" -o openmp.o
-  DEPENDS openmp.cpp DEPFILE openmp.d VERBATIM)
+foreach(name openmp arrays_eigen)
+  add_custom_command(OUTPUT ${name}.o
+    COMMAND "${STOCK_CLANG}" -std=c++20 ${flags} -march=native -fopenmp -fveclib=libmvec
+            -isystem "${EIGEN_HEADERS}" -MD -MF ${name}.d -c "${PROJECT_SOURCE_DIR}/${name}.cpp"
+            -o ${name}.o
+    DEPENDS ${name}.cpp DEPFILE ${name}.d VERBATIM)
+endforeach()
 
-add_executable(kcc_bench main.cpp kernels.cpp openmp.o)
+add_executable(kcc_bench main.cpp kernels.cpp arrays.cpp openmp.o arrays_eigen.o)
 target_compile_options(kcc_bench PRIVATE ${flags})
 target_link_options(kcc_bench PRIVATE -fopenmp)
 target_link_libraries(kcc_bench PRIVATE benchmark::benchmark)

@@ -1,4 +1,4 @@
-// Times each workload with kcc's CPU device and with OpenMP, in turns, and prints the ratios.
+// Times each workload with kcc's CPU device and with a baseline, in turns, and prints the ratios.
 
 #include "workloads.hpp"
 
@@ -67,13 +67,23 @@ bool black_scholes_is_right(const arrays &data, std::size_t i) {
          is_near(data.second_result[i], discounted * cdf(-d2) - spot * cdf(-d1), tolerance);
 }
 
+template <auto Expression> void run_five_operators(arrays &data) {
+  Expression(data.x, data.y, data.z, data.first_result);
+}
+
+bool five_operators_is_right(const arrays &data, std::size_t i) {
+  double a = data.x[i], b = data.y[i], expected = (a + b) * (a - data.z[i]) + b * 0.5;
+  return is_near(data.first_result[i], expected, 4e-7 * expected);
+}
+
 using runner = void (*)(arrays &);
 
 struct workload {
   std::string name;
   arrays data;
-  runner with_kcc, with_openmp;
+  runner with_kcc, with_baseline;
   bool (*is_right)(const arrays &, std::size_t);
+  std::string baseline = "openmp";
 };
 
 bool gives_right_results(workload &work, runner run) {
@@ -110,13 +120,14 @@ struct median_reporter : benchmark::ConsoleReporter {
 };
 
 void print_ratios(const std::vector<workload> &workloads, std::map<std::string, double> medians) {
-  std::printf("\nMedians of %d rounds on %s\n%-20s %12s %12s %12s\n", rounds,
+  std::printf("\nMedians of %d rounds on %s\n%-24s %12s %12s %12s  %s\n", rounds,
               std::string(kcc::current_device().name()).c_str(), "workload", "kcc, us",
-              "OpenMP, us", "kcc/OpenMP");
+              "baseline, us", "ratio", "baseline");
   for (const workload &work : workloads) {
-    double ours = medians[work.name + "/kcc"], theirs = medians[work.name + "/openmp"];
+    double ours = medians[work.name + "/kcc"], theirs = medians[work.name + "/" + work.baseline];
     if (ours > 0 && theirs > 0)
-      std::printf("%-20s %12.1f %12.1f %12.2f\n", work.name.c_str(), ours, theirs, ours / theirs);
+      std::printf("%-24s %12.1f %12.1f %12.2f  %s\n", work.name.c_str(), ours, theirs,
+                  ours / theirs, work.baseline.c_str());
   }
 }
 
@@ -131,10 +142,17 @@ std::vector<workload> make_workloads() {
                          run_black_scholes<with_kcc::black_scholes>,
                          run_black_scholes<with_openmp::black_scholes>, black_scholes_is_right});
   }
+  constexpr runner as_expression = run_five_operators<five_operators::as_expression>;
+  workloads.push_back({"array_vs_kernel/16Mi", arrays(16 << 20), as_expression,
+                       run_five_operators<five_operators::as_kernel>, five_operators_is_right,
+                       "kernel"});
+  workloads.push_back({"array_vs_eigen/16Mi", arrays(16 << 20), as_expression,
+                       run_five_operators<five_operators::with_eigen>, five_operators_is_right,
+                       "eigen"});
   return workloads;
 }
 
-bool check_and_register(workload &work, const char *side, runner run) {
+bool check_and_register(workload &work, const std::string &side, runner run) {
   std::string name = work.name + "/" + side;
   if (!gives_right_results(work, run)) {
     std::fprintf(stderr, "%s gives wrong results\n", name.c_str());
@@ -165,7 +183,7 @@ int main(int argc, char **argv) {
   std::vector<bench::workload> workloads = bench::make_workloads();
   for (bench::workload &work : workloads)
     if (!bench::check_and_register(work, "kcc", work.with_kcc) ||
-        !bench::check_and_register(work, "openmp", work.with_openmp))
+        !bench::check_and_register(work, work.baseline, work.with_baseline))
       return EXIT_FAILURE;
 
   bench::median_reporter reporter;

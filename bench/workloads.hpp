@@ -1,4 +1,4 @@
-// Each workload twice: as a kcc kernel, and as the OpenMP loop that it must keep up with.
+// Each workload twice: with kcc, and as the baseline that it must keep up with.
 #pragma once
 
 #include <span>
@@ -23,5 +23,13 @@ void black_scholes(option_terms terms, std::span<float> call, std::span<float> p
 /// Stops the workers from spinning until the next parallel loop.
 void rest();
 } // namespace with_openmp
+
+/// out = (a + b) * (a - c) + b * 0.5, in three ways.
+namespace five_operators {
+using input = std::span<const float>;
+void as_expression(input a, input b, input c, std::span<float> out);
+void as_kernel(input a, input b, input c, std::span<float> out);
+void with_eigen(input a, input b, input c, std::span<float> out);
+} // namespace five_operators
 
 } // namespace bench

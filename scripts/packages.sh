@@ -9,7 +9,7 @@ test_packages=(
   "${compiler_packages[@]}" libclang-rt-22-dev libeigen3-dev libglm-dev libgmock-dev libgtest-dev
   libmpfr-dev pkg-config python3
 )
-bench_packages=(libbenchmark-dev libomp-22-dev)
+bench_packages=(libbenchmark-dev libeigen3-dev libomp-22-dev)
 format_packages=(ca-certificates clang-format-22 git python3 python3-venv)
 lint_packages=("${format_packages[@]}" clang-tidy-22 clang-tools-22 shellcheck)
 
