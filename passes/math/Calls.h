@@ -5,6 +5,7 @@
 
 namespace llvm {
 class Module;
+class Twine;
 } // namespace llvm
 
 namespace kcc::detail {

@@ -41,6 +41,7 @@ template <class T, int... Program> std::string digest(std::integer_sequence<int,
   const auto Outputs = mapOnDevice(All, RunPrograms);
   for (int P = 0; P < ProgramCount; ++P) {
     std::vector<T> Values;
+    Values.reserve(Outputs.size());
     for (const auto &Output : Outputs)
       Values.push_back(Output[P]);
     EXPECT_GT(std::ranges::count_if(Values, [](T X) { return std::isnormal(X); }), 500) << P;
@@ -71,8 +72,8 @@ TEST(Uniform, GivesTheBitsOfTheBaselineCpu) {
 template <class Integer, class T> void expectSaturation() {
   using Limits = std::numeric_limits<Integer>;
   const T Infinity = std::numeric_limits<T>::infinity();
-  const std::vector<T> Inputs{Infinity, -Infinity, 1e30F, -1e30F, Infinity - Infinity,
-                              100.75,   -0.5};
+  const std::vector<T> Inputs{
+      Infinity, -Infinity, 1e30F, -1e30F, std::numeric_limits<T>::quiet_NaN(), 100.75, -0.5};
   const std::vector<Integer> Expected{
       Limits::max(), Limits::min(), Limits::max(), Limits::min(), 0, 100, 0};
   EXPECT_EQ(mapOnDevice(Inputs, [](T X) { return static_cast<Integer>(X); }), Expected);

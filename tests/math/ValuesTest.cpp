@@ -26,9 +26,10 @@ TYPED_TEST(Values, WholePowersAreExact) {
   for (int Base = -100; Base <= 100; ++Base) {
     long double Power = 1;
     for (int Exponent = 0; Exponent < 64 && std::fabs(Power) <= 2 / Limits<T>::epsilon();
-         ++Exponent, Power *= Base) {
+         ++Exponent) {
       Inputs.push_back({static_cast<T>(Base), static_cast<T>(Exponent)});
       Expected.push_back(static_cast<T>(Power));
+      Power *= Base;
     }
   }
   EXPECT_EQ(mapOnDevice(Inputs, [](Pair<T> A) { return std::pow(A[0], A[1]); }), Expected);
