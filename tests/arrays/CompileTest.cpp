@@ -31,7 +31,7 @@ TEST(ArrayCompile, WrongTypesGetOneShortErrorEach) {
   EXPECT_THAT(Result.Err, HasSubstr("'same_kind<long, unsigned int>'"));
   EXPECT_THAT(Result.Err, HasSubstr("'same_kind<double, int>'"));
   EXPECT_THAT(Result.Err, HasSubstr("float, float>': this operation does not take these element"));
-  EXPECT_THAT(Result.Err, HasSubstr("4 errors generated"));
+  EXPECT_THAT(Result.Err, Not(HasSubstr("a.cpp:5:"))); // The line that keeps the rules.
   EXPECT_LE(std::ranges::count(Result.Err, '\n'), 4 * 6) << Result; // Six lines an error.
 }
 
@@ -45,6 +45,20 @@ TEST(ArrayCompile, OnlyLossyPairsOfCastsRemain) {
   };
   EXPECT_THAT(Ptx("float", "double"), Not(HasSubstr("f64")));
   EXPECT_THAT(Ptx("double", "float"), HasSubstr("cvt.rn.f32.f64"));
+}
+
+TEST(ArrayCompile, SmallTypesUseTheGpusOwnInstructions) {
+  const CommandResult Result = compile("--emit=ptx --gpu-arch=sm_90", R"(
+    template <class T> [[kernel]] void update(std::span<T> x, std::span<const T> y) {
+      for (auto i : kcc::grid(x.size())) x[i] *= -y[i];
+    }
+    template void update(std::span<kcc::half>, std::span<const kcc::half>);
+    template void update(std::span<kcc::bfloat16>, std::span<const kcc::bfloat16>);
+    template void update(std::span<kcc::vec<float, 4>>, std::span<const kcc::vec<float, 4>>);)");
+  EXPECT_THAT(Result.Out, HasSubstr("mul.rn.f16")) << Result;
+  EXPECT_THAT(Result.Out, HasSubstr("mul.rn.bf16"));
+  EXPECT_THAT(Result.Out, HasSubstr("st.global.v"));
+  EXPECT_THAT(Result.Out, Not(HasSubstr("ld.global.b32")));
 }
 
 } // namespace

@@ -18,6 +18,7 @@ namespace {
 
 namespace standard {
 using namespace std;
+// NOLINTNEXTLINE(misc-unused-using-decls): the included cases use them.
 using ::exp10, ::j0, ::j1, ::jn, ::y0, ::y1, ::yn;
 double powi(double X, int N) { return pow(X, N); }
 } // namespace standard

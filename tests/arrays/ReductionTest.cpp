@@ -49,11 +49,10 @@ void expectSumsOf(kcc::view<const int, 3> Device, kcc::view<const int, 3> Host) 
 }
 
 TEST(Reduction, FollowsAnyAxisAndStrides) {
-  using Shape = std::array<int, 3>;
+  using Shape = std::array<size_t, 3>;
   for (const Shape Extents : {Shape{2, 3, 4}, Shape{1, 1, 1}, Shape{3, 70, 300}, Shape{5000, 1, 3},
                               Shape{2, 2, 16500}, Shape{66, 65, 2}, Shape{1, 130, 1}}) {
-    const std::vector<int> Values =
-        randomInts(static_cast<size_t>(Extents[0] * Extents[1] * Extents[2]));
+    const std::vector<int> Values = randomInts(Extents[0] * Extents[1] * Extents[2]);
     const array<int, 3> A(Extents, Values);
     const kcc::view<const int, 3> Host(Values, Extents);
     expectSumsOf(A, Host);

@@ -131,7 +131,9 @@ class Case:
         stored = tuple(shape[::-1] if transposed else shape)
         values = np.array([self.element(dtype) for _ in np.ndindex(stored)], dtype).reshape(stored)
         code = f"X{len(self.inputs)}_"
-        self.inputs[code] = f"input<{TYPES[dtype.name]}, {rank}>({braces(stored)}, {numbers(values)})"
+        self.inputs[code] = (
+            f"input<{TYPES[dtype.name]}, {rank}>({braces(stored)}, {numbers(values)})"
+        )
         if transposed:
             code, values = f"{code}.transpose()", values.T
         if step != 1:

@@ -43,10 +43,12 @@ template <class T, std::size_t N, class Element> constexpr vec<T, N> make_vec(El
 } // namespace detail
 
 // The operators take two vecs of one type, or a vec and a scalar, which converts to T first.
+// They work on copies: only a copy of the whole tells LLVM the alignment that a wide load needs.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are operators and types.
 #define KCC_DETAIL_VEC_BINARY(op, Element, Result)                                                 \
   template <detail::operand_for<T, N> B>                                                           \
     requires requires(T x) { x op x; }                                                             \
-  friend constexpr auto operator op(const vec &a, const B &b) {                                    \
+  friend constexpr auto operator op(vec a, const B &b) {                                           \
     const vec other(b);                                                                            \
     return Result{detail::make_vec<Element, N>([&](std::size_t i) { return a[i] op other[i]; })};  \
   }                                                                                                \
@@ -66,8 +68,10 @@ template <class T, std::size_t N, class Element> constexpr vec<T, N> make_vec(El
   constexpr vec<Element, N> operator op() const                                                    \
     requires requires(T x) { op x; }                                                               \
   {                                                                                                \
-    return detail::make_vec<Element, N>([&](std::size_t i) { return op elements_[i]; });           \
+    return detail::make_vec<Element, N>([*this](std::size_t i) { return op elements_[i]; });       \
   }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <class T, std::size_t N> class alignas(detail::vec_alignment<T, N>()) vec {
   static_assert(N == 2 || N == 4 || N == 8 || N == 16, "a vec has 2, 4, 8 or 16 elements");
@@ -89,7 +93,7 @@ public:
   constexpr explicit vec(U value)
       : vec(detail::make_vec<T, N>([&](std::size_t) { return value; })) {}
   template <class U>
-  constexpr explicit vec(const vec<U, N> &other)
+  constexpr explicit vec(vec<U, N> other)
       : vec(detail::make_vec<T, N>([&](std::size_t i) { return static_cast<T>(other[i]); })) {}
 
   static constexpr std::size_t size() { return N; }
@@ -162,6 +166,7 @@ template <std::size_t I, class T, std::size_t N> constexpr T &&get(vec<T, N> &&v
 
 } // namespace kcc
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): the tuple protocol asks for these.
 template <class T, std::size_t N>
 struct std::tuple_size<kcc::vec<T, N>> : std::integral_constant<std::size_t, N> {};
 template <std::size_t I, class T, std::size_t N>
@@ -171,3 +176,4 @@ template <std::size_t N, bool All>
 struct std::tuple_size<kcc::detail::equality_mask<N, All>> : std::tuple_size<kcc::vec<bool, N>> {};
 template <std::size_t I, std::size_t N, bool All>
 struct std::tuple_element<I, kcc::detail::equality_mask<N, All>> : std::type_identity<bool> {};
+// NOLINTEND(bugprone-std-namespace-modification)

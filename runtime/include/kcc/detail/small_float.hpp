@@ -104,11 +104,11 @@ private:
 
 /// The members of the 16-bit class `Self`. Float has more than twice the digits of either format,
 /// so one float operation and a rounding give the correctly rounded result.
-// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): Self inherits the constructors.
 template <class Self, class Format> class small_float {
   static constexpr std::uint16_t sign = 0x8000;
 
 public:
+  // NOLINTBEGIN(bugprone-crtp-constructor-accessibility): Self inherits them, with their access.
   small_float() = default;
   template <class T>
     requires(std::is_floating_point_v<T> || (std::is_integral_v<T> && sizeof(T) <= 8))
@@ -116,6 +116,7 @@ public:
   template <class Other, class OtherFormat>
   constexpr explicit small_float(small_float<Other, OtherFormat> other)
       : small_float(static_cast<float>(other)) {}
+  // NOLINTEND(bugprone-crtp-constructor-accessibility)
 
   constexpr operator float() const { return Format::widen(bits_); }
 

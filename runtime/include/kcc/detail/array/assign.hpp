@@ -78,7 +78,7 @@ void store(const view<T, ToRank> &to, const Tree &from) {
 }
 
 template <class Tree> auto evaluate(const Tree &tree) {
-  const auto result = allocate_elements<typename Tree::value_type>(shape_of(tree));
+  auto result = allocate_elements<typename Tree::value_type>(shape_of(tree));
   store<walked_rank(rank_of<Tree>)>(result, tree);
   return result;
 }

@@ -145,7 +145,7 @@ KCC_DETAIL_KERNEL void reduce_pass(std::span<T> to, Tree from, pass<Rank> plan) 
 template <class Operation, std::size_t Rank, class Tree>
 auto run_pass(const Tree &tree, const traversal<Rank> &order, bool along_rows) {
   const pass<Rank> plan(order.extents, along_rows);
-  const auto results = allocate_elements<typename Tree::value_type>(plan.results());
+  auto results = allocate_elements<typename Tree::value_type>(plan.results());
   if (current_device().is_gpu())
     reduce_pass<1, Operation>(span_of(results), order.bind(tree), plan);
   else

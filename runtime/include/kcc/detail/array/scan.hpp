@@ -57,7 +57,7 @@ template <class Out, class Tree> shared_view<Out, 1> scan(const Tree &tree) {
   constexpr std::size_t rank = rank_of<Tree>;
   traversal<rank> order(shape_of(tree));
   const std::size_t count = element_count(order.extents);
-  const auto result = allocate_elements<Out>(shape<1>{count});
+  auto result = allocate_elements<Out>(shape<1>{count});
   if (count == 0)
     return result;
   order.merge(leaf_strides<rank>(tree));
