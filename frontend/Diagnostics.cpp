@@ -8,12 +8,24 @@ using namespace clang;
 
 namespace kcc::detail {
 
+/// Clang applies none of its warning flags to a plugin's diagnostics.
+static DiagnosticsEngine::Level levelOf(const DiagnosticsEngine &Diags,
+                                        DiagnosticsEngine::Level Given, StringRef Name) {
+  if (Given != DiagnosticsEngine::Warning)
+    return Given;
+  if (Diags.getIgnoreAllWarnings() ||
+      llvm::is_contained(Diags.getDiagnosticOptions().Warnings, ("no-" + Name).str()))
+    return DiagnosticsEngine::Ignored;
+  return Diags.getWarningsAsErrors() ? DiagnosticsEngine::Error : Given;
+}
+
 DiagnosticBuilder report(DiagnosticsEngine &Diags, SourceLocation Where, Check Failed) {
   switch (Failed) {
 #define KCC_CHECK(Identifier, Name, Level, Message)                                                \
   case Check::Identifier:                                                                          \
-    return Diags.Report(                                                                           \
-        Where, Diags.getCustomDiagID(DiagnosticsEngine::Level, Message " [kcc-" Name "]"));
+    return Diags.Report(Where,                                                                     \
+                        Diags.getCustomDiagID(levelOf(Diags, DiagnosticsEngine::Level, Name),      \
+                                              Message " [kcc-" Name "]"));
 #include "frontend/Checks.def"
   }
   llvm_unreachable("every check has a row");

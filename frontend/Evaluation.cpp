@@ -59,6 +59,8 @@ public:
           walkLocal(*Variable);
       return true;
     }
+    if (const auto *Try = dyn_cast<CXXTryStmt>(S))
+      return walk(Try->getTryBlock());
     if (const auto *Captured = dyn_cast<CapturedStmt>(S))
       return walk(Captured->getCapturedStmt());
     const auto *E = dyn_cast<Expr>(S);

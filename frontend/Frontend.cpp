@@ -60,6 +60,11 @@ std::vector<KernelDescription> describeKernels(ArrayRef<Kernel> Kernels, const R
   warnOfUnsynchronisedLoops(Reached);
   if (Opts.Literals == LiteralRule::Exact)
     warnOfPromotions(Reached);
+  // The IR will not be built, so say now what the standard library is all but sure to do.
+  if (Reached.context().getDiagnostics().hasErrorOccurred())
+    Reached.confirmSuspects([](const DeviceCode &In, unsigned) {
+      return In.IsUserCode || isInNamespace(*In.Definition, "std");
+    });
   return Descriptions;
 }
 

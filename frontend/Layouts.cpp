@@ -84,7 +84,9 @@ void compareLayouts(const Reach &Reached, const ASTContext &Device) {
   llvm::StringMap<const CXXRecordDecl *> OnDevice;
   for (const auto &[Class, Use] : classesOf(Reached)) {
     // kcc's own iterators are the same everywhere, and a rewritten loop no longer uses them.
-    if (Class->isEmpty() || isInNamespace(*Class, "kcc"))
+    // A va_list is the device's own, and stays there.
+    if (Class->isEmpty() || Class == Reached.context().getVaListTagDecl() ||
+        isInNamespace(*Class, "kcc"))
       continue;
     for (const CXXRecordDecl *Candidate : std::exchange(Candidates[Class->getName()], {}))
       OnDevice[identityOf(*Candidate)] = Candidate;

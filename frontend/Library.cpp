@@ -25,8 +25,11 @@ bool isInNamespace(const Decl &Declaration, StringRef Name) {
 
 bool isUserCode(const Decl &Declaration) {
   const SourceManager &Sources = Declaration.getASTContext().getSourceManager();
-  return Declaration.getLocation().isValid() && !isInNamespace(Declaration, "kcc") &&
-         !Sources.isInSystemHeader(Sources.getExpansionLoc(Declaration.getLocation()));
+  const SourceLocation Where = Sources.getExpansionLoc(Declaration.getLocation());
+  // Packages such as Eigen's are often named with -I, and are no more the user's for that.
+  return Where.isValid() && !isInNamespace(Declaration, "kcc") &&
+         !Sources.isInSystemHeader(Where) &&
+         !Sources.getFilename(Where).starts_with("/usr/include/");
 }
 
 bool isInTemplate(const Decl &Declaration) {

@@ -78,7 +78,7 @@ static const Expr *implicitOperand(const Expr &E) {
   const auto *Call = dyn_cast<CXXMemberCallExpr>(&E);
   return Call && isa_and_nonnull<CXXConversionDecl>(Call->getMethodDecl()) &&
                  Call->getSourceRange() == Call->getImplicitObjectArgument()->getSourceRange()
-             ? Call->getImplicitObjectArgument()
+             ? Call->getImplicitObjectArgument()->IgnoreImplicit()
              : nullptr;
 }
 

@@ -21,6 +21,10 @@ static const ValueDecl *definitionToCompile(const ValueDecl &Target) {
 Reach::Reach(ASTContext &Context, ArrayRef<Kernel> Kernels) : Context(Context) {
   for (const Kernel &K : Kernels)
     Code.push_back({evaluationOf(*K.Body, Context), K.Function, isUserCode(*K.Function), {}, {}});
+  const SourceManager &Sources = Context.getSourceManager();
+  KernelFiles.insert(Sources.getMainFileID());
+  for (const Kernel &K : Kernels)
+    KernelFiles.insert(Sources.getFileID(Sources.getExpansionLoc(K.Function->getLocation())));
   for (size_t Next = 0; Next < Code.size(); ++Next) {
     const DeviceCode &Caller = Code[Next];
     for (const Use &U : Caller.Uses) {
@@ -102,6 +106,26 @@ void Reach::report(const DeviceCode &In, SourceLocation Where, Check Failed,
          "'" + displayName(*Step->Definition) + "' is reached from " +
              (Step->Caller->Caller ? "'" : "the kernel '") +
              displayName(*Step->Caller->Definition) + "' here");
+}
+
+void Reach::suspect(const DeviceCode &In, SourceLocation Where,
+                    std::function<void()> Report) const {
+  const SourceManager &Sources = Context.getSourceManager();
+  if (KernelFiles.contains(
+          Sources.getFileID(Sources.getExpansionLoc(In.Definition->getLocation()))))
+    Report();
+  else
+    Suspects.push_back({&In, Where, std::move(Report)});
+}
+
+bool Reach::confirmSuspects(llvm::function_ref<bool(const DeviceCode &, unsigned)> IsReal) const {
+  bool Any = false;
+  for (const Suspect &S : Suspects)
+    if (IsReal(*S.In, Context.getSourceManager().getPresumedLineNumber(S.Where))) {
+      S.Report();
+      Any = true;
+    }
+  return Any;
 }
 
 } // namespace kcc::detail

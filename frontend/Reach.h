@@ -55,10 +55,27 @@ public:
   void report(const DeviceCode &In, clang::SourceLocation Where, Check Failed,
               llvm::function_ref<void(const clang::DiagnosticBuilder &)> AddArguments = {}) const;
 
+  /// Libraries keep unusable code on paths that a kernel never takes, as Eigen does for large
+  /// matrices. So \p Report runs at once only in a file with kernels; elsewhere it waits to see
+  /// whether the code at \p Where survives optimisation.
+  void suspect(const DeviceCode &In, clang::SourceLocation Where,
+               std::function<void()> Report) const;
+
+  /// Reports the waiting faults that \p IsReal accepts, and returns whether there were any.
+  bool confirmSuspects(llvm::function_ref<bool(const DeviceCode &, unsigned Line)> IsReal) const;
+
 private:
+  struct Suspect {
+    const DeviceCode *In;
+    clang::SourceLocation Where;
+    std::function<void()> Report;
+  };
+
   clang::ASTContext &Context;
   std::deque<DeviceCode> Code;
   llvm::DenseMap<const clang::Decl *, const DeviceCode *> ByDeclaration;
+  llvm::DenseSet<clang::FileID> KernelFiles;
+  mutable std::vector<Suspect> Suspects;
   mutable std::set<std::pair<clang::SourceLocation, Check>> Reported;
 };
 

@@ -25,9 +25,17 @@ static const CXXMethodDecl *dynamicTarget(const Stmt &S) {
   return nullptr;
 }
 
+/// Every handler throws again, so it makes no difference that a throw ends the thread at once.
+static bool onlyCleansUp(const CXXTryStmt &Try) {
+  return llvm::all_of(llvm::seq(Try.getNumHandlers()), [&](unsigned I) {
+    return isa_and_nonnull<CXXThrowExpr>(
+        cast<CompoundStmt>(Try.getHandler(I)->getHandlerBlock())->body_back());
+  });
+}
+
 static void checkStatement(const Reach &Reached, const DeviceCode &In, const Stmt &S) {
   const SourceLocation Where = S.getBeginLoc();
-  if (isa<CXXTryStmt>(S))
+  if (isa<CXXTryStmt>(S) && (In.IsUserCode || !onlyCleansUp(cast<CXXTryStmt>(S))))
     Reached.report(In, Where, Check::TryBlock);
   else if (isa<CoroutineBodyStmt>(S))
     Reached.report(In, Where, Check::HeapAllocation);

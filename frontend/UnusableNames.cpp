@@ -1,4 +1,5 @@
 #include "config/Intrinsics.h"
+#include "config/Toolkit.h"
 #include "frontend/Library.h"
 #include "frontend/Refusals.h"
 
@@ -65,36 +66,55 @@ bool needsNoDefinition(const FunctionDecl &Function) {
   const unsigned Builtin = Function.getBuiltinID();
   if (!Builtin)
     return Function.isTrivial();
-  const StringRef Name = cLibraryName(Function);
   return (!Builtins.isLibFunction(Builtin) && !Builtins.isPredefinedLibFunction(Builtin)) ||
-         Builtins.isInStdNamespace(Builtin) || Name.starts_with("nan") || Name.starts_with("is") ||
-         Name.starts_with("signbit") || Name.starts_with("creal") || Name.starts_with("cimag") ||
-         Name.starts_with("conj") || Name.starts_with("va_");
+         Builtins.isInStdNamespace(Builtin) || Builtins.isConst(Builtin) ||
+         cLibraryName(Function).starts_with("nan") || cLibraryName(Function).starts_with("va_");
 }
 
 bool isInEigen(const DeviceCode *Code) {
   return Code && (isInNamespace(*Code->Definition, "Eigen") || isInEigen(Code->Caller));
 }
 
-void checkFunction(const Reach &Reached, const DeviceCode &In, const FunctionDecl &Function,
-                   SourceLocation Where, const Options &Opts) {
-  const auto RefuseByName = [&](Check Failed) {
-    Reached.report(In, Where, Failed, [&](auto &Message) { Message << displayName(Function); });
-  };
+/// The first check that calling this function fails.
+std::optional<Check> findFault(const FunctionDecl &Function, const Options &Opts) {
   if (isKernel(Function))
-    return RefuseByName(Check::KernelInKernel);
+    return Check::KernelInKernel;
   if (allocates(Function))
-    return Reached.report(In, Where, Check::HeapAllocation);
+    return Check::HeapAllocation;
   if (cLibraryName(Function).starts_with("alloca"))
-    return Reached.report(In, Where, Check::DynamicStack);
+    return Check::DynamicStack;
   if (isHostInstruction(Function))
-    return reportHostInstruction(Reached, In, Where, displayName(Function));
+    return Check::HostInstruction;
   if (const Intrinsic *Math = findMathFunction(cLibraryName(Function));
-      Math && !Math->existsIn(Opts.Math))
-    return RefuseByName(Check::UnavailableMath);
+      Math &&
+      (!Math->existsIn(Opts.Math) || (Math->needsToolkit() && findToolkit().Libdevice.empty())))
+    return Check::UnavailableMath;
   if (!Function.isDefined() && !isSuppliedByDevice(Function) && !needsNoDefinition(Function) &&
       !Function.isPureVirtual())
-    RefuseByName(Check::UndefinedFunction);
+    return Check::UndefinedFunction;
+  return std::nullopt;
+}
+
+void checkFunction(const Reach &Reached, const DeviceCode &In, const FunctionDecl &Function,
+                   SourceLocation Where, const Options &Opts) {
+  const std::optional<Check> Failed = findFault(Function, Opts);
+  // The scratch space of fixed-size matrices is small, and counts against --stack-bytes.
+  if (!Failed || (Failed == Check::DynamicStack && isInNamespace(*In.Definition, "Eigen")))
+    return;
+  if (Failed == Check::HostInstruction)
+    return reportHostInstruction(Reached, In, Where, displayName(Function));
+  const auto Report = [&Reached, &In, &Function, Where, Failed = *Failed, Profile = Opts.Math] {
+    const Intrinsic *Math = findMathFunction(cLibraryName(Function));
+    Reached.report(In, Where, Failed, [&](auto &Message) {
+      Message << displayName(Function) << (Math && Math->existsIn(Profile));
+    });
+  };
+  // Nothing in the IR would give these away.
+  if (Failed == Check::KernelInKernel || Failed == Check::DynamicStack ||
+      Failed == Check::UnavailableMath)
+    Report();
+  else
+    Reached.suspect(In, Where, Report);
 }
 
 } // namespace
@@ -103,13 +123,21 @@ void reportHostInstruction(const Reach &Reached, const DeviceCode &In, SourceLoc
                            StringRef Name) {
   // Eigen would give hundreds of these, all with one cure: blame the line that enters it.
   const DeviceCode *Blamed = &In;
+  SourceLocation BlamedAt = Where;
   const bool FromEigen = isInEigen(&In);
   while (Blamed->Caller && isInEigen(Blamed)) {
-    Where = Blamed->CalledAt;
+    BlamedAt = Blamed->CalledAt;
     Blamed = Blamed->Caller;
   }
-  Reached.report(*Blamed, Where, Check::HostInstruction,
-                 [&](auto &Message) { Message << !Name.empty() << Name << FromEigen; });
+  const auto Report = [&Reached, Blamed, BlamedAt, Name = Name.str(), FromEigen] {
+    Reached.report(*Blamed, BlamedAt, Check::HostInstruction,
+                   [&](auto &Message) { Message << !Name.empty() << Name << FromEigen; });
+  };
+  // A SIMD intrinsic may compile to plain vector code, or crash the code generator.
+  if (Name.empty())
+    Reached.suspect(In, Where, Report);
+  else
+    Report();
 }
 
 void refuseUnusableNames(const Reach &Reached, const Options &Opts) {
@@ -118,8 +146,10 @@ void refuseUnusableNames(const Reach &Reached, const Options &Opts) {
       if (const auto *Function = dyn_cast<FunctionDecl>(U.Target))
         checkFunction(Reached, Code, *Function, U.Where, Opts);
       else if (const std::optional<GlobalFault> Fault = findFault(*cast<VarDecl>(U.Target)))
-        Reached.report(Code, U.Where, Check::GlobalVariable, [&](auto &Message) {
-          Message << displayName(*U.Target) << static_cast<int>(*Fault);
+        Reached.suspect(Code, U.Where, [&Reached, &Code, &U, Fault = *Fault] {
+          Reached.report(Code, U.Where, Check::GlobalVariable, [&](auto &Message) {
+            Message << displayName(*U.Target) << static_cast<int>(Fault);
+          });
         });
     }
 }

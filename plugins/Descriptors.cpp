@@ -1,7 +1,5 @@
 #include "plugins/Descriptors.h"
 
-#include "passes/nvptx/Architecture.h"
-
 #include <llvm/IR/Constants.h>
 
 using namespace llvm;
@@ -18,7 +16,8 @@ public:
     SmallVector<Constant *> Images;
     for (const Cubin &Code : Compiled.Cubins)
       Images.push_back(image(Code.Arch, 0, Code.Bytes));
-    Images.push_back(image(Compiled.PtxArch, ptxVersion(Compiled.PtxArch), Compiled.Ptx));
+    for (const Ptx &Code : Compiled.Gpu)
+      Images.push_back(image(Code.Arch, Code.Version, Code.Text));
     auto *Handle = cast<GlobalValue>(Host.getOrInsertGlobal("__dso_handle", integer(8)));
     Handle->setVisibility(GlobalValue::HiddenVisibility);
     return variable("kcc.module", record<abi::module>({text(Compiled.SourceFile), array(Images),

@@ -14,7 +14,7 @@ using namespace llvm;
 namespace kcc::detail {
 namespace {
 
-Error linkCpuCode(Module &Host, const CpuCode &Code, ArrayRef<KernelDescription> Kernels) {
+Error linkCpuCode(Module &Host, const CpuCode &Code, const Images &Compiled) {
   Expected<std::unique_ptr<Module>> Parsed =
       parseBitcodeFile(MemoryBufferRef(Code.Bitcode, Code.Variant.Name), Host.getContext());
   if (!Parsed)
@@ -22,9 +22,13 @@ Error linkCpuCode(Module &Host, const CpuCode &Code, ArrayRef<KernelDescription>
   // Position independence, the DWARF version and the like are for the host to choose.
   if (NamedMDNode *Flags = (*Parsed)->getModuleFlagsMetadata())
     (*Parsed)->eraseNamedMetadata(Flags);
+  for (Function &F : **Parsed)
+    for (const Attribute::AttrKind Sanitizer : Compiled.Sanitizers)
+      if (!F.isDeclaration())
+        F.addFnAttr(Sanitizer);
   if (Linker::linkModules(Host, std::move(*Parsed)))
     return createStringError("the CPU code of the kernels conflicts with the host's");
-  for (const KernelDescription &Kernel : Kernels)
+  for (const KernelDescription &Kernel : Compiled.Kernels)
     Host.getFunction(Code.symbolOf(Kernel))->setLinkage(GlobalValue::InternalLinkage);
   return Error::success();
 }
@@ -77,7 +81,7 @@ Error embedImages(Module &Host, const Images &Compiled) {
   if (!Marker)
     return Error::success();
   for (const CpuCode &Code : Compiled.Cpu)
-    if (Error E = linkCpuCode(Host, Code, Compiled.Kernels))
+    if (Error E = linkCpuCode(Host, Code, Compiled))
       return E;
   const std::vector<GlobalVariable *> Descriptors = addDescriptors(Host, Compiled);
   for (User *Stub : make_early_inc_range(Marker->users()))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "passes/cpu/Cpu.h"
+#include "passes/nvptx/Gpu.h"
 #include "passes/nvptx/Ptxas.h"
 
 namespace kcc::detail {
@@ -9,10 +10,11 @@ namespace kcc::detail {
 struct Images {
   std::string SourceFile;
   std::vector<KernelDescription> Kernels;
-  unsigned PtxArch = 0;
-  std::string Ptx;
+  std::vector<Ptx> Gpu; ///< Oldest architecture first.
   std::vector<Cubin> Cubins;
   std::vector<CpuCode> Cpu;
+  /// Those of the host, such as sanitize_address, which the CPU code takes on.
+  std::vector<llvm::Attribute::AttrKind> Sanitizers;
 };
 
 } // namespace kcc::detail

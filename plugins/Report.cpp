@@ -46,7 +46,8 @@ void writeText(raw_ostream &Out, const KernelDescription &Kernel, const Images &
   for (const auto &[Index, P] : enumerate(Kernel.Parameters))
     Out << "  " << (P.Name.empty() ? "(unnamed)" : P.Name) << ": " << accessOf(Kernel, Index)
         << "\n";
-  Out << "  shared memory: " << Kernel.SharedBytes << " bytes\n  " << gpuName(Compiled.PtxArch);
+  Out << "  shared memory: " << Kernel.SharedBytes << " bytes\n  "
+      << gpuName(Compiled.Gpu.front().Arch);
   if (const auto Found = Assembled.Entries.find(Kernel.Entry); Found != Assembled.Entries.end())
     Out << ": " << Found->second.Registers << " registers, " << Found->second.SpillBytes
         << " bytes of spills\n";
@@ -80,7 +81,7 @@ json::Object toJson(const KernelDescription &Kernel, const Images &Compiled,
       {"name", Kernel.Name},
       {"parameters", std::move(Parameters)},
       {"shared_bytes", Kernel.SharedBytes},
-      {"gpu_arch", gpuName(Compiled.PtxArch)},
+      {"gpu_arch", gpuName(Compiled.Gpu.front().Arch)},
       {"registers", IsKnown ? json::Value(Used.Registers) : nullptr},
       {"spill_bytes", IsKnown ? json::Value(Used.SpillBytes) : nullptr},
       {"cpu_barriers", Kernel.CpuBarrierPath.empty() ? "none" : Kernel.CpuBarrierPath},

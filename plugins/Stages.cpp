@@ -13,6 +13,7 @@
 #include "plugins/Report.h"
 
 #include <clang/Frontend/CompilerInstance.h>
+#include <llvm/Support/TimeProfiler.h>
 
 using namespace clang;
 using llvm::Error;
@@ -28,19 +29,22 @@ public:
         Reached(Host.Compiler.getASTContext(), Host.Kernels) {}
 
   void run() {
-    using Stage = Error (Build::*)();
-    constexpr Stage Stages[] = {
-        &Build::describe,    // AST: what the kernels reach, the checks, the parameters.
-        &Build::rewrite,     // C++ to CUDA source.
-        &Build::compile,     // Clang's CUDA mode, to device IR.
-        &Build::lower,       // The IR work that all devices share.
-        &Build::analyse,     // What the IR shows: access, races, shared memory, failures.
-        &Build::buildForGpu, // PTX, and cubins.
-        &Build::buildForCpu, // The same IR, retargeted to x86 and vectorised.
-        &Build::deliver,     // The report, and the images into the host's object.
+    // clang-format off
+    constexpr std::pair<const char *, Error (Build::*)()> Stages[] = {
+        {"kcc describe", &Build::describe}, // AST: what the kernels reach, checks, parameters.
+        {"kcc rewrite", &Build::rewrite},   // C++ to CUDA source.
+        {"kcc compile", &Build::compile},   // Clang's CUDA mode, to device IR.
+        {"kcc lower", &Build::lower},       // The IR work that all devices share.
+        {"kcc analyse", &Build::analyse},   // What the IR shows: races, access, needs.
+        {"kcc GPU", &Build::buildForGpu},   // PTX, and cubins.
+        {"kcc CPU", &Build::buildForCpu},   // The same IR for x86: thread loops, SIMD.
+        {"kcc deliver", &Build::deliver},   // The report, and the images into the host's object.
     };
-    for (const Stage Next : Stages) {
-      show((this->*Next)());
+    // clang-format on
+    for (const auto &[Name, Next] : Stages) {
+      const llvm::TimeTraceScope Timer(Name);
+      if (Error E = (this->*Next)())
+        reportError(Diags, toString(std::move(E)));
       if (IsDone || Diags.hasErrorOccurred())
         return;
     }
@@ -82,6 +86,10 @@ private:
     if (Error E = lowerCommonMath(*Program.IR, Opts))
       return E;
     markWaitersConvergent(*Program.IR);
+    layOutSharedMemory(Program);
+    if (Host.Compiler.getCodeGenOpts().OptimizationLevel == 0 &&
+        Host.Compiler.getCodeGenOpts().hasReducedDebugInfo())
+      Debuggable = copyForDebugging(Program);
     simplify(*Program.IR);
     return Error::success();
   }
@@ -91,25 +99,39 @@ private:
       Reached.report(Reached.code()[Store.KernelIndex], locationOf(Store.Place), Check::SerialStore,
                      [&](auto &Message) { Message << Store.Through; });
     describeAccess(Program);
-    layOutSharedMemory(Program);
     foldFixedBlocks(Program);
+    refuseLeftovers();
     lowerFailures(Program);
     describeNeeds(Program, Opts);
-    return checkDefinitions(Program);
+    return Error::success();
+  }
+
+  /// The front end has the better message for each that it suspected.
+  void refuseLeftovers() {
+    const std::vector<Leftover> Leftovers = findLeftovers(Program);
+    if (Leftovers.empty() || Reached.confirmSuspects([&](const DeviceCode &, unsigned Line) {
+          return llvm::any_of(Leftovers,
+                              [&](const Leftover &L) { return L.InnermostLine == Line; });
+        }) ||
+        Reached.confirmSuspects([](const DeviceCode &, unsigned) { return true; }))
+      return;
+    reportError(Diags,
+                "a kernel needs " + Leftovers.front().What + ", which does not exist on the device",
+                locationOf(Leftovers.front().Place));
   }
 
   Error buildForGpu() {
     const Toolkit Tools = findToolkit();
     std::unique_ptr<llvm::Module> Gpu;
-    if (Error E = lowerForGpu(Program, Opts, Tools).moveInto(Gpu))
+    if (Error E = lowerForGpu(Program, Opts, Tools, wantsLines()).moveInto(Gpu))
       return E;
     if (Opts.Emit == EmitStage::Llvm)
       return emit(EmitStage::Llvm, [&](raw_ostream &Out) { Out << *Gpu; });
-    Compiled.PtxArch = Opts.ptxArch();
-    if (Error E = emitPtx(*Gpu, Opts).moveInto(Compiled.Ptx))
-      return E;
+    for (const unsigned Arch : Opts.GpuArchs.empty() ? std::vector{Opts.ptxArch()} : Opts.GpuArchs)
+      if (Error E = emitPtx(*Gpu, Arch, Opts).moveInto(Compiled.Gpu.emplace_back()))
+        return E;
     if (Opts.Emit == EmitStage::Ptx)
-      return emit(EmitStage::Ptx, [&](raw_ostream &Out) { Out << Compiled.Ptx; });
+      return emit(EmitStage::Ptx, [&](raw_ostream &Out) { Out << Compiled.Gpu.front().Text; });
     return assembleAll(Tools);
   }
 
@@ -118,23 +140,35 @@ private:
       return Opts.Emit ? llvm::createStringError("--emit=cubin needs the CUDA toolkit's ptxas; "
                                                  "put it on PATH or set KCC_CUDA_PATH")
                        : Error::success();
-    for (const unsigned Arch : Opts.GpuArchs)
+    if (Opts.GpuArchs.empty() && !Opts.Emit && !Opts.Report)
+      return Error::success();
+    for (const Ptx &Code : Compiled.Gpu)
       if (Error E =
-              assemble(Tools.Ptxas, Compiled.Ptx, Arch).moveInto(Compiled.Cubins.emplace_back()))
+              assemble(Tools.Ptxas, Code.Text, Code.Arch).moveInto(Compiled.Cubins.emplace_back()))
         return E;
-    if (!Compiled.Cubins.empty())
-      Oldest = Compiled.Cubins.front();
-    else if (Opts.Emit || Opts.Report)
-      if (Error E = assemble(Tools.Ptxas, Compiled.Ptx, Compiled.PtxArch).moveInto(Oldest))
-        return E;
+    Oldest = Compiled.Cubins.front();
+    Compiled.Cubins.resize(Opts.GpuArchs.size()); // A report must not change the object.
     return emit(EmitStage::Cubin, [&](raw_ostream &Out) { Out << Oldest.Bytes; });
   }
 
   Error buildForCpu() {
-    const HostTarget Target{Host.Compiler.getTarget().getTriple(),
-                            Host.Compiler.getCodeGenOpts().getDebugInfo() >=
-                                llvm::codegenoptions::DebugLineTablesOnly};
-    return lowerForCpu(Program, Opts, Target).moveInto(Compiled.Cpu);
+    if (Debuggable) {
+      std::swap(Program.IR, Debuggable);
+      simplify(*Program.IR);
+      // Where only the optimiser can show that a kernel is fit for the device, it stays optimised.
+      if (findLeftovers(Program).empty())
+        lowerFailures(Program);
+      else
+        std::swap(Program.IR, Debuggable);
+      describeNeeds(Program, Opts);
+    }
+    const SanitizerSet Sanitizers = Host.Compiler.getLangOpts().Sanitize;
+    if (Sanitizers.has(SanitizerKind::Address))
+      Compiled.Sanitizers.push_back(llvm::Attribute::SanitizeAddress);
+    if (Sanitizers.has(SanitizerKind::Memory))
+      Compiled.Sanitizers.push_back(llvm::Attribute::SanitizeMemory);
+    return lowerForCpu(Program, Opts, {Host.Compiler.getTarget().getTriple(), wantsLines()})
+        .moveInto(Compiled.Cpu);
   }
 
   Error deliver() {
@@ -144,6 +178,10 @@ private:
     Compiled.Kernels = std::move(Program.Kernels);
     if (Opts.Report)
       writeReport(llvm::outs(), *Opts.Report, Compiled, Oldest);
+    // Under plain -ffp-contract=fast the host's back end would fuse the kernels' arithmetic too.
+    if (LangOptions &Language = Host.Compiler.getLangOpts();
+        Language.getDefaultFPContractMode() == LangOptions::FPM_Fast)
+      Language.setDefaultFPContractMode(LangOptions::FPM_FastHonorPragmas);
     if (Host.GeneratesCode)
       embedAfterOptimising(Host.Compiler.getCodeGenOpts(), std::move(Compiled));
     return Error::success();
@@ -160,15 +198,13 @@ private:
     });
   }
 
-  SourceLocation locationOf(const SourcePlace &Place) const {
-    return locate(Host.Compiler.getSourceManager(), Place.File, Place.Line);
+  bool wantsLines() const {
+    return Host.Compiler.getCodeGenOpts().getDebugInfo() >=
+           llvm::codegenoptions::DebugDirectivesOnly;
   }
 
-  void show(Error Failure) {
-    llvm::handleAllErrors(
-        std::move(Failure),
-        [&](const PlacedError &E) { reportError(Diags, E.Message, locationOf(E.Place)); },
-        [&](const llvm::ErrorInfoBase &E) { reportError(Diags, E.message()); });
+  SourceLocation locationOf(const SourcePlace &Place) const {
+    return locate(Host.Compiler.getSourceManager(), Place.File, Place.Line);
   }
 
   const HostCompile &Host;
@@ -181,6 +217,7 @@ private:
   std::vector<std::string> CudaArguments;
   llvm::LLVMContext Context;
   DeviceProgram Program;
+  std::unique_ptr<llvm::Module> Debuggable; ///< What the CPU runs under -O0 -g.
   Images Compiled;
   Cubin Oldest; ///< For the oldest architecture; empty if nothing needed it.
 };

@@ -39,8 +39,12 @@ void StubBuilder::install(FunctionDecl &Function, unsigned Index) {
                                                        Context.UnsignedIntTy, Body.getBegin())};
   for (ParmVarDecl *Parameter : Function.parameters())
     Arguments.push_back(addressOf(*Parameter, Body.getBegin()));
-  Stmt *Launch = CallExpr::Create(Context, addressOf(*Marker, Body.getBegin()), Arguments,
-                                  Context.VoidTy, VK_PRValue, Body.getBegin(), {});
+  auto *Name = DeclRefExpr::Create(Context, {}, {}, Marker, false, Body.getBegin(),
+                                   Marker->getType(), VK_LValue);
+  auto *Callee = ImplicitCastExpr::Create(Context, Context.getPointerType(Marker->getType()),
+                                          CK_FunctionToPointerDecay, Name, nullptr, VK_PRValue, {});
+  Stmt *Launch =
+      CallExpr::Create(Context, Callee, Arguments, Context.VoidTy, VK_PRValue, Body.getBegin(), {});
   Function.setBody(CompoundStmt::Create(Context, Launch, {}, Body.getBegin(), Body.getEnd()));
   // Sema infers these from the original body, but the launch returns, or throws.
   Function.dropAttrs<InferredNoReturnAttr, NoThrowAttr>();

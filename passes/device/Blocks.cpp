@@ -59,9 +59,6 @@ void extractSharedVariables(DeviceProgram &Program) {
         }
         U.set(Pointer);
       }
-    // A constant that still points to it is reported as undefined.
-    Variable->setInitializer(nullptr);
-    Variable->setLinkage(GlobalValue::ExternalLinkage);
   }
 }
 

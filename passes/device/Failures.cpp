@@ -162,8 +162,13 @@ void markFailures(Module &M) {
           failAt(*Call, Call->getDebugLoc(), std::move(*Failure));
   }
   for (Function &F : M)
-    if (!F.isDeclaration())
+    if (!F.isDeclaration()) {
       removeUnreachableBlocks(F);
+      // The inliner passes over a function that only fails, and its failure would then have the
+      // library's line instead of the user's.
+      if (F.doesNotReturn() && !F.hasFnAttribute(Attribute::NoInline))
+        F.addFnAttr(Attribute::AlwaysInline);
+    }
   Optimiser().run("globaldce", M);
 }
 

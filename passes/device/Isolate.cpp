@@ -75,6 +75,12 @@ void isolateKernels(DeviceProgram &Program) {
     if (!G.isDeclaration() && !G.hasLocalLinkage() && !Entries.contains(G.getName()))
       G.setLinkage(GlobalValue::InternalLinkage);
   }
+  // Each device would get a silent copy of its own. Undefined, a use that survives is an error.
+  for (GlobalVariable &G : M.globals())
+    if (!G.isConstant()) {
+      G.setInitializer(nullptr);
+      G.setLinkage(GlobalValue::ExternalLinkage);
+    }
   Optimiser().run("globaldce", M);
 }
 

@@ -1,43 +1,13 @@
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
-#include "passes/math/Math.h"
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
 namespace kcc::detail {
-
-static const Instruction *anyInstructionUsing(const Value &V, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 8; // Constants can refer to one another in a circle.
-  for (const User *U : V.users()) {
-    const auto *I = dyn_cast<Instruction>(U);
-    if (I || (Depth < MaxDepth && (I = anyInstructionUsing(*U, Depth + 1))))
-      return I;
-  }
-  return nullptr;
-}
-
-Error checkDefinitions(const DeviceProgram &Program) {
-  Error Missing = Error::success();
-  for (const GlobalObject &G : Program.IR->global_objects()) {
-    const auto *F = dyn_cast<Function>(&G);
-    if (!G.isDeclaration() || G.use_empty() || G.getName().starts_with("kcc_device_") ||
-        (F && (F->isIntrinsic() || isLoweredPerDevice(*F))))
-      continue;
-    const Instruction *User = anyInstructionUsing(G);
-    StringRef Name = G.getName();
-    Name.consume_back("__hipstdpar_unsupported");
-    Missing = joinErrors(std::move(Missing),
-                         make_error<PlacedError>(User ? Program.placeOf(*User) : SourcePlace(),
-                                                 "a kernel needs '" + demangle(Name) +
-                                                     "', which does not exist on the device"));
-  }
-  return Missing;
-}
 
 static SmallPtrSet<const Function *, 8> recursiveFunctions(Module &M) {
   SmallPtrSet<const Function *, 8> Recursive;
@@ -76,7 +46,7 @@ void describeNeeds(DeviceProgram &Program, const Options &Opts) {
         Kernel.Flags |= abi::can_fail;
       if (F->getName() == "kcc_device_print_log")
         Kernel.Flags |= abi::prints;
-      if (Recursive.contains(F))
+      if (Recursive.contains(F) || any_of(instructions(*F), isDynamicAlloca))
         Kernel.StackBytes = Opts.StackBytes;
     }
   }

@@ -29,6 +29,9 @@ void linkSupportLibrary(llvm::Module &M);
 /// Keeps the optimiser from moving or copying a barrier into code that fewer threads run.
 void markWaitersConvergent(llvm::Module &M);
 
+/// Needs unoptimised code. A copy in which no later stage optimises the user's functions.
+std::unique_ptr<llvm::Module> copyForDebugging(const DeviceProgram &Program);
+
 /// Inlines generously and promotes variables to registers, but leaves loops as they are.
 void simplify(llvm::Module &M);
 
@@ -50,12 +53,19 @@ struct SerialStore {
 
 std::vector<SerialStore> findSerialStores(const DeviceProgram &Program);
 
+/// A use of something that no device has, such as a function without a definition.
+struct Leftover {
+  std::string What;
+  SourcePlace Place;
+  unsigned InnermostLine; ///< In whichever file spells it, library or not.
+};
+
+/// Where there are any, optimises harder first: libraries keep such code on paths never taken.
+std::vector<Leftover> findLeftovers(DeviceProgram &Program);
+
 /// Needs inlining done, which brings library code under the user's lines. Turns each
 /// FailureMarker into code that logs the failure with its place and ends the thread.
 void lowerFailures(DeviceProgram &Program);
-
-/// Fails for a function or a variable that nothing will define.
-llvm::Error checkDefinitions(const DeviceProgram &Program);
 
 /// Notes which kernels can fail or print, and how much stack those that recurse need.
 void describeNeeds(DeviceProgram &Program, const Options &Opts);

@@ -1,6 +1,5 @@
 #include "passes/device/Program.h"
 
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instruction.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -8,8 +7,6 @@
 using namespace llvm;
 
 namespace kcc::detail {
-
-char PlacedError::ID = 0;
 
 static std::string normalised(StringRef Directory, StringRef File) {
   SmallString<256> Path = File;
@@ -21,16 +18,20 @@ static std::string normalised(StringRef Directory, StringRef File) {
   return std::string(Path);
 }
 
+const std::string *DeviceProgram::userFileOf(const DIScope &Scope) const {
+  const std::string Path = normalised(Scope.getDirectory(), Scope.getFilename());
+  const auto Found =
+      find_if(UserFiles, [&](StringRef File) { return normalised("", File) == Path; });
+  return Found == UserFiles.end() ? nullptr : &*Found;
+}
+
 SourcePlace DeviceProgram::placeOf(const Instruction &I) const {
   const DILocation *Innermost = I.getDebugLoc();
   if (!Innermost)
     return {};
-  for (const DILocation *Frame = Innermost; Frame; Frame = Frame->getInlinedAt()) {
-    const std::string Path = normalised(Frame->getDirectory(), Frame->getFilename());
-    for (const std::string &File : UserFiles)
-      if (Frame->getLine() != 0 && normalised("", File) == Path)
-        return {File, Frame->getLine()};
-  }
+  for (const DILocation *Frame = Innermost; Frame; Frame = Frame->getInlinedAt())
+    if (const std::string *File = userFileOf(*Frame->getScope()); File && Frame->getLine() != 0)
+      return {*File, Frame->getLine()};
   return {normalised(Innermost->getDirectory(), Innermost->getFilename()), Innermost->getLine()};
 }
 

@@ -3,6 +3,7 @@
 
 #include "frontend/Description.h"
 
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Error.h>
 
@@ -26,20 +27,11 @@ struct DeviceProgram {
     return *IR->getFunction(Kernel.Entry);
   }
 
+  /// The one of those files that holds this scope, or null.
+  const std::string *userFileOf(const llvm::DIScope &Scope) const;
+
   /// The innermost frame of the instruction that lies in one of those files, else its innermost.
   SourcePlace placeOf(const llvm::Instruction &I) const;
-};
-
-/// Something in the user's code that only shows in the IR.
-struct PlacedError : llvm::ErrorInfo<PlacedError> {
-  static char ID;
-  SourcePlace Place;
-  std::string Message;
-
-  PlacedError(SourcePlace Place, const llvm::Twine &Message)
-      : Place(std::move(Place)), Message(Message.str()) {}
-  void log(llvm::raw_ostream &Out) const override { Out << Message; }
-  std::error_code convertToErrorCode() const override { return llvm::inconvertibleErrorCode(); }
 };
 
 } // namespace kcc::detail

@@ -1,8 +1,10 @@
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
 
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/Transforms/IPO/ExpandVariadics.h>
 #include <llvm/Transforms/IPO/Inliner.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 using namespace llvm;
 
@@ -12,6 +14,23 @@ namespace kcc::detail {
 
 void linkSupportLibrary(Module &M) {
   linkDeviceLibrary(M, KccSupportLibraryBegin, KccSupportLibraryEnd);
+}
+
+std::unique_ptr<Module> copyForDebugging(const DeviceProgram &Program) {
+  std::unique_ptr<Module> Copy = CloneModule(*Program.IR);
+  for (Function &F : *Copy) {
+    if (!F.getSubprogram() || !F.hasLocalLinkage())
+      continue;
+    if (Program.userFileOf(*F.getSubprogram())) {
+      F.removeFnAttr(Attribute::AlwaysInline);
+      F.addFnAttr(Attribute::NoInline);
+      F.addFnAttr(Attribute::OptimizeNone);
+    } else if (!F.hasFnAttribute(Attribute::NoInline) &&
+               calleesOf(F).contains(Copy->getFunction(FailureMarker))) {
+      F.addFnAttr(Attribute::AlwaysInline); // So that its failures still name the user's line.
+    }
+  }
+  return Copy;
 }
 
 void simplify(Module &M) {
@@ -33,6 +52,13 @@ void simplify(Module &M) {
   cantFail(Opt.builder().parsePassPipeline(
       Passes, ("function(lower-constant-intrinsics)," + Cleanup + ",globaldce").str()));
   Opt.run(std::move(Passes), M);
+
+  // Later passes take every alloca of an entry block for a variable of fixed size.
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      if (const auto First = find_if(F.getEntryBlock(), isDynamicAlloca);
+          First != F.getEntryBlock().end())
+        F.getEntryBlock().splitBasicBlock(First);
 }
 
 } // namespace kcc::detail

@@ -29,6 +29,10 @@ FunctionSet calleesOf(Function &Root) {
   return Found;
 }
 
+bool isDynamicAlloca(const Instruction &I) {
+  return isa<AllocaInst>(I) && !cast<AllocaInst>(I).isStaticAlloca();
+}
+
 SmallVector<CallInst *> callsOf(Module &M, StringRef Name) {
   SmallVector<CallInst *> Calls;
   if (Function *F = M.getFunction(Name))
@@ -84,7 +88,12 @@ DebugLoc describeAsArtificial(Function &Wrapper, const Function &Body) {
 
 Optimiser::Optimiser(TargetMachine *Target, const TargetLibraryInfoImpl *Library,
                      PipelineTuningOptions Tuning)
-    : Builder(Target, Tuning) {
+    : Builder(Target, Tuning, std::nullopt, &Callbacks) {
+  Callbacks.registerShouldRunOptionalPassCallback([](StringRef, const Any &Unit) {
+    const auto *F = any_cast<const Function *>(&Unit);
+    const auto *L = any_cast<const Loop *>(&Unit);
+    return !(F && (*F)->hasOptNone()) && !(L && (*L)->getHeader()->getParent()->hasOptNone());
+  });
   if (Library)
     Functions.registerPass([&] { return TargetLibraryAnalysis(*Library); });
   Builder.registerModuleAnalyses(Modules);

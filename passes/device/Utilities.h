@@ -13,6 +13,9 @@ using FunctionSet = llvm::SmallSetVector<llvm::Function *, 16>;
 /// \p Root and everything that it may call, directly or through a pointer.
 FunctionSet calleesOf(llvm::Function &Root);
 
+/// An alloca whose size, or how often it runs, is known only at run time.
+bool isDynamicAlloca(const llvm::Instruction &I);
+
 /// The direct calls of the function with this name; none if there is no such function.
 llvm::SmallVector<llvm::CallInst *> callsOf(llvm::Module &M, llvm::StringRef Name);
 
@@ -45,6 +48,7 @@ public:
   void run(llvm::StringRef Pipeline, llvm::Module &M);
 
 private:
+  llvm::PassInstrumentationCallbacks Callbacks;
   llvm::LoopAnalysisManager Loops;
   llvm::FunctionAnalysisManager Functions;
   llvm::CGSCCAnalysisManager CallGraph;

@@ -11,6 +11,6 @@ llvm::Error checkGpuArch(unsigned Arch);
 unsigned ptxVersion(unsigned Arch);
 
 inline std::string gpuName(unsigned Arch) { return "sm_" + std::to_string(Arch); }
-inline std::string ptxFeature(unsigned Arch) { return "+ptx" + std::to_string(ptxVersion(Arch)); }
+inline std::string ptxFeature(unsigned Version) { return "+ptx" + std::to_string(Version); }
 
 } // namespace kcc::detail

@@ -7,6 +7,7 @@
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
@@ -18,14 +19,23 @@ extern "C" const char KccGpuLibraryBegin[], KccGpuLibraryEnd[];
 
 namespace kcc::detail {
 
-static std::unique_ptr<TargetMachine> createMachine(const Triple &Nvptx, const Options &Opts) {
+static unsigned versionFor(const Module &M, unsigned Arch) {
+  constexpr unsigned FirstWithAlloca = 73;
+  const bool GrowsStack =
+      any_of(M, [](const Function &F) { return any_of(instructions(F), isDynamicAlloca); });
+  return std::max(ptxVersion(Arch), GrowsStack ? FirstWithAlloca : 0);
+}
+
+static std::unique_ptr<TargetMachine> createMachine(const Module &M, unsigned Arch,
+                                                    const Options &Opts) {
+  const Triple &Nvptx = M.getTargetTriple();
   std::string Unused;
   TargetOptions Settings;
   configureMath(Settings, Opts);
   return std::unique_ptr<TargetMachine>(
       TargetRegistry::lookupTarget(Nvptx, Unused)
-          ->createTargetMachine(Nvptx, gpuName(Opts.ptxArch()), ptxFeature(Opts.ptxArch()),
-                                Settings, std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
+          ->createTargetMachine(Nvptx, gpuName(Arch), ptxFeature(versionFor(M, Arch)), Settings,
+                                std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
 }
 
 static void addEntry(Function &Thread, const KernelDescription &Kernel) {
@@ -49,6 +59,7 @@ static void addEntry(Function &Thread, const KernelDescription &Kernel) {
                      join(map_range(Kernel.FixedBlock, [](uint32_t N) { return utostr(N); }), ","));
 
   B.SetInsertPoint(BasicBlock::Create(Context, "", Entry));
+  B.SetCurrentDebugLocation(describeAsArtificial(*Entry, Thread));
   callLibrary(B, "kcc_gpu_run_thread",
               {Entry->getArg(0), &Thread, B.getInt1((Kernel.Flags & abi::cooperative) != 0)});
   B.CreateRetVoid();
@@ -66,9 +77,12 @@ static void trackDepartures(Function &Thread) {
 }
 
 Expected<std::unique_ptr<Module>> lowerForGpu(const DeviceProgram &Program, const Options &Opts,
-                                              const Toolkit &Tools) {
+                                              const Toolkit &Tools, bool WantsLines) {
   std::unique_ptr<Module> M = CloneModule(*Program.IR);
-  StripDebugInfo(*M);
+  if (WantsLines)
+    keepOnlyLines(*M);
+  else
+    StripDebugInfo(*M);
   for (const KernelDescription &Kernel : Program.Kernels)
     if (Kernel.Flags & abi::cooperative)
       trackDepartures(*M->getFunction(Kernel.Entry));
@@ -84,19 +98,21 @@ Expected<std::unique_ptr<Module>> lowerForGpu(const DeviceProgram &Program, cons
   if (Error E = verify(*M, "the GPU"))
     return E;
 
-  const std::unique_ptr<TargetMachine> Machine = createMachine(M->getTargetTriple(), Opts);
+  const std::unique_ptr<TargetMachine> Machine = createMachine(*M, Opts.ptxArch(), Opts);
   TargetLibraryInfoImpl NoLibrary(M->getTargetTriple());
   NoLibrary.disableAllFunctions();
   Optimiser Opt(Machine.get(), &NoLibrary);
   Opt.run(Opt.builder().buildPerModuleDefaultPipeline(OptimizationLevel::O3), *M);
   if (Error E = lowerGpuMath(*M, Opts, Tools))
     return E;
+  lowerLocalAtomics(*M);
   return M;
 }
 
-Expected<std::string> emitPtx(Module &M, const Options &Opts) {
-  const std::unique_ptr<TargetMachine> Machine = createMachine(M.getTargetTriple(), Opts);
-  TargetLibraryInfoImpl NoLibrary(M.getTargetTriple());
+Expected<Ptx> emitPtx(const Module &Lowered, unsigned Arch, const Options &Opts) {
+  const std::unique_ptr<Module> M = CloneModule(Lowered);
+  const std::unique_ptr<TargetMachine> Machine = createMachine(*M, Arch, Opts);
+  TargetLibraryInfoImpl NoLibrary(M->getTargetTriple());
   NoLibrary.disableAllFunctions();
   SmallString<0> Text;
   raw_svector_ostream Out(Text);
@@ -104,12 +120,12 @@ Expected<std::string> emitPtx(Module &M, const Options &Opts) {
   Passes.add(new TargetLibraryInfoWrapperPass(NoLibrary));
   if (Machine->addPassesToEmitFile(Passes, Out, nullptr, CodeGenFileType::AssemblyFile))
     return createStringError("this LLVM cannot write PTX");
-  Passes.run(M);
+  Passes.run(*M);
   // The back end can itself call for a library function, which only the driver would miss.
   if (const size_t At = Text.find(".extern .func"); At != StringRef::npos)
     return createStringError("a kernel needs an operation that the GPU does not have: " +
                              Text.substr(At).split('\n').first.rsplit(' ').second);
-  return std::string(Text);
+  return Ptx{Arch, versionFor(Lowered, Arch), std::string(Text)};
 }
 
 } // namespace kcc::detail

@@ -55,6 +55,11 @@ Arguments languageAndPaths(CompilerInstance &Host, const Options &Opts) {
   Copy.getFrontendOpts().ProgramAction = frontend::EmitLLVM;
   Copy.getFrontendOpts().DashX = InputKind(Language::CUDA);
   Copy.getFrontendOpts().Inputs = {FrontendInputFile("-", InputKind(Language::CUDA))};
+  // Clang folds a cast of a constant before the math lowering could make it saturate.
+  Copy.getCodeGenOpts().StrictFloatCastOverflow = Opts.Math != MathProfile::Uniform;
+  // Lines locate failures and late errors, so they are needed even without -g.
+  Copy.getCodeGenOpts().setDebugInfo(
+      std::max(Host.getCodeGenOpts().getDebugInfo(), llvm::codegenoptions::DebugLineTablesOnly));
   // Code that breaks the aliasing rules works at -O0, and so must its kernels.
   Copy.getCodeGenOpts().RelaxedAliasing =
       Host.getCodeGenOpts().RelaxedAliasing || Host.getCodeGenOpts().OptimizationLevel == 0;
@@ -111,6 +116,7 @@ constexpr StringRef HostCodeCures[] = {
     "-D__builtin_cpu_supports(feature)=0",
     "-D__builtin_cpu_is(name)=0",
     "-D__builtin_cpu_init()=(void)0",
+    "-D__cpuidex=kcc_cpuidex", // <cpuid.h> defines it, though CUDA mode has it as a builtin.
     "-U_FORTIFY_SOURCE",
     "-fexperimental-max-bitint-width=8388608",
     "-target-sdk-version=12.0", // Allows the alias attribute.
@@ -130,12 +136,13 @@ llvm::Expected<Arguments> cudaArguments(CompilerInstance &Host, const Options &O
   llvm::append_values(Args, "-fcuda-is-device", "--hipstdpar", "-fno-cuda-host-device-constexpr",
                       "-fcuda-allow-variadic-functions", "-aux-triple", Host.getTargetOpts().Triple,
                       "-target-cpu", gpuName(Opts.ptxArch()), "-target-feature",
-                      ptxFeature(Opts.ptxArch()), "-disable-llvm-passes", "-discard-value-names",
-                      "-debug-info-kind=line-tables-only", "-w", "-plugin-arg-kcc",
-                      DeviceStageArgument.str());
+                      ptxFeature(ptxVersion(Opts.ptxArch())), "-disable-llvm-passes",
+                      "-discard-value-names", "-w", "-plugin-arg-kcc", DeviceStageArgument.str());
   const auto Device = parseCudaArguments(Args);
   if (!Device)
     return llvm::createStringError("Clang refuses kcc's options for the device compile");
+  // Eigen then takes its scratch space from the stack, with no heap to fall back on.
+  Args.emplace_back("-DEIGEN_STACK_ALLOCATION_LIMIT=~0UL");
   addHostMacros(Host, *Device, Args);
   for (const StringRef Cure : HostCodeCures)
     Args.push_back(Cure.str());

@@ -45,26 +45,29 @@ std::string entryOpening(const FunctionDecl &Function, bool ThroughHostFunction)
 }
 
 /// __func__ would name the entry.
-void keepFunctionName(const DeviceCode &Code, TokenEditor &Editor) {
-  for (const Stmt *S : Code.Statements)
-    if (const auto *Name = dyn_cast<PredefinedExpr>(S))
-      if (Name->getIdentKind() == PredefinedIdentKind::Func ||
-          Name->getIdentKind() == PredefinedIdentKind::Function)
-        if (const auto Token = Editor.find(Name->getLocation()))
-          Editor.replace(*Token, "\"" + Name->getFunctionName()->getString() + "\"");
+void keepFunctionName(const Stmt *S, TokenEditor &Editor) {
+  if (!S || isa<LambdaExpr>(S))
+    return;
+  const auto *Name = dyn_cast<PredefinedExpr>(S);
+  if (Name && (Name->getIdentKind() == PredefinedIdentKind::Func ||
+               Name->getIdentKind() == PredefinedIdentKind::Function))
+    if (const auto Token = Editor.find(Name->getLocation()))
+      Editor.replace(*Token, "\"" + Name->getFunctionName()->getString() + "\"");
+  for (const Stmt *Child : S->children())
+    keepFunctionName(Child, Editor);
 }
 
 } // namespace
 
-void rewriteEntries(ArrayRef<Kernel> Kernels, const Reach &Reached, TokenEditor &Editor) {
-  for (const auto &[K, Code] : llvm::zip_first(Kernels, Reached.code())) {
+void rewriteEntries(ArrayRef<Kernel> Kernels, TokenEditor &Editor) {
+  for (const Kernel &K : Kernels) {
     const auto Open = Editor.find(K.Body->getBeginLoc()), Close = Editor.find(K.Body->getEndLoc());
     if (!Open || !Close) {
-      reportDeclarationFault(Reached.context().getDiagnostics(), K.Function->getLocation(),
-                             DeclarationFault::Precompiled);
+      reportDeclarationFault(K.Function->getASTContext().getDiagnostics(),
+                             K.Function->getLocation(), DeclarationFault::Precompiled);
       continue;
     }
-    keepFunctionName(Code, Editor);
+    keepFunctionName(K.Body, Editor);
     if (!Editor.claim(*Open))
       continue;
     Editor.insertAfter(*Open, entryOpening(*K.Function, needsHostFunction(Editor, *Open, *Close)));

@@ -26,7 +26,7 @@ static void rewriteLoop(const CXXForRangeStmt &Loop, bool IsGrid, TokenEditor &E
                              "kcc_share.piece("
                            : "") +
                   "); kcc_i.more(); kcc_i.next()) if (" + Variable + " = kcc_i.value(); false");
-  Editor.insertAfter(*Close, " {} else");
+  Editor.insertAfter(*Close, " {} else ");
 }
 
 void rewriteLoops(const Reach &Reached, TokenEditor &Editor) {

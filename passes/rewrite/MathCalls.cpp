@@ -7,14 +7,21 @@ using namespace clang;
 
 namespace kcc::detail {
 
-/// The builtin that takes the same arguments to the same result, or an empty string.
+/// The builtin that takes the same arguments to the same result, or an empty string. An overload
+/// for mixed types first converts them to the result's type, as the builtin's call will.
 static std::string builtinFor(const CallExpr &Call, ASTContext &Context) {
-  const std::string Name = "__builtin_" + mathFunctionName(Call);
+  std::string Name = "__builtin_" + mathFunctionName(Call);
   const auto Found = Context.Idents.find(Name);
   if (Found == Context.Idents.end() || !Found->second->getBuiltinID() ||
       isHostOnlyFloat(Call.getType()))
     return "";
-  // An overload for mixed types first converts to the result's type, as the builtin's call will.
+  ASTContext::GetBuiltinTypeError Unknown{};
+  const QualType Type = Context.GetBuiltinType(Found->second->getBuiltinID(), Unknown);
+  const auto *Builtin = Type.isNull() ? nullptr : Type->getAs<FunctionProtoType>();
+  // std::hypot also takes three arguments.
+  if (!Builtin || Builtin->getNumParams() != Call.getNumArgs() ||
+      !Context.hasSameType(Builtin->getReturnType(), Call.getType()))
+    return "";
   return Name;
 }
 

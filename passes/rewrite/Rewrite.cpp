@@ -15,7 +15,7 @@ static void separateChevrons(const SourceRecord &Record, TokenEditor &Editor) {
 std::string rewriteToCuda(llvm::ArrayRef<Kernel> Kernels, const Reach &Reached,
                           const SourceRecord &Record, const Options &Opts) {
   TokenEditor Editor(Record);
-  rewriteEntries(Kernels, Reached, Editor);
+  rewriteEntries(Kernels, Editor);
   rewriteLoops(Reached, Editor);
   // Weak literals change which overload a call finds, so the host's choice cannot be written in.
   if (Opts.Literals == LiteralRule::Weak)

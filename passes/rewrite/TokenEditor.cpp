@@ -1,5 +1,6 @@
 #include "passes/rewrite/TokenEditor.h"
 
+#include <clang/Basic/CharInfo.h>
 #include <clang/Lex/Preprocessor.h>
 
 #include <set>
@@ -121,7 +122,12 @@ std::vector<TextEdit> TokenEditor::textEdits() const {
       const CharSourceRange Range = CharSourceRange::getTokenRange(Where);
       const bool IsSpliced =
           Lexer::getSourceText(Range, Sources, Record.PP->getLangOpts()).starts_with("\\");
-      Result.push_back({Range, (IsSpliced ? "\\\n" : "") + editedSpelling(Last)});
+      std::string Text = editedSpelling(Last);
+      // In `return::exp(x)` or `return.5`, new text would join the word before it.
+      const char *Start = Sources.getCharacterData(Where);
+      if (Sources.getFileOffset(Where) != 0 && isAsciiIdentifierContinue(Start[-1]))
+        Text.insert(0, " ");
+      Result.push_back({Range, (IsSpliced ? "\\\n" : "") + Text});
     }
     Next = Edits.upper_bound(Last);
   }

@@ -1,0 +1,19 @@
+[[kernel]] int returns() { return 1; }    // expected-error {{a kernel must return void}}
+[[kernel]] void silent() noexcept {}      // expected-error {{must not be noexcept}}
+[[kernel]] constexpr void constant() {}   // expected-error {{must not be constexpr}}
+[[kernel]] void variadic(int, ...) {}     // expected-error {{C-style variadic}}
+[[kernel, noreturn]] void neverReturns(); // expected-error {{must not be [[noreturn]]}}
+[[kernel]] int Variable;                  // expected-error {{free or static member function}}
+
+struct Object {
+  [[kernel]] void member() {} // expected-error {{free or static member function}}
+  [[kernel]] static void fine() {}
+};
+
+void late() {}
+[[kernel]] void late(); // expected-error {{at or before its definition}}
+[[kernel]] void late(int);
+
+template <class T> [[kernel]] T generic() { return T(); } // expected-error {{must return void}}
+[[kernel]] void mayThrow() noexcept(false) {}
+void use() { generic<void>(), generic<int>(); }

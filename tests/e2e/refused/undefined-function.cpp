@@ -1,0 +1,16 @@
+#include <cstdlib>
+
+float elsewhere(float);
+float later(float);
+
+float inner(float X) { return elsewhere(X); } // expected-error {{'elsewhere' has no definition}}
+float outer(float X) { return inner(X); }     // expected-note {{'inner' is reached from 'outer'}}
+
+[[kernel]] void chain(float *P) {
+  *P = outer(*P);   // expected-note {{'outer' is reached from the kernel 'chain'}}
+  *P = std::rand(); // expected-error {{'rand' has no definition}}
+  *P = later(*P) + sizeof(elsewhere(1)) + (false ? elsewhere(2) : 0);
+}
+
+float later(float X) { return X; }
+float onHost() { return elsewhere(1); }

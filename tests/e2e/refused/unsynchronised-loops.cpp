@@ -1,0 +1,49 @@
+#include <kcc/kcc.hpp>
+
+using Floats = std::span<float>;
+
+[[kernel]] void neighbours(Floats A, Floats B) {
+  for (auto I : kcc::grid(A.size()))
+    A[I] = 1;
+  for (auto I : kcc::grid(A.size() - 1))
+    B[I] =
+        A[I +
+          1]; // expected-warning {{reads elements of 'A' that other threads may still be writing}}
+}
+[[kernel]] void otherStart(Floats A, Floats B) {
+  for (auto I : kcc::grid(A.size()))
+    A[I] = 1;
+  for (auto I : kcc::grid(1, A.size()))
+    B[I] = A[I]; // expected-warning {{kcc::sync_grid()}}
+}
+[[kernel]] void writesBack(Floats A, Floats B) {
+  for (auto I : kcc::grid(1, A.size()))
+    B[I] = A[I - 1];
+  for (auto I : kcc::grid(1, A.size()))
+    A[I] =
+        B[I]; // expected-warning {{writes elements of 'A' that other threads may still be reading}}
+}
+
+[[kernel]] void ownElements(kcc::view<float, 2> A, Floats B, Floats C, int W) {
+  for (auto [I, J] : kcc::grid2(9, W))
+    A(I, J) = B[I * W + J] = C[0];
+  for (auto [Y, X] : kcc::grid2(9, W)) {
+    const int At = Y * W + X;
+    B[At] += A(Y, X) + C[1];
+  }
+}
+[[kernel]] void withBarrier(Floats A, Floats B) {
+  for (auto I : kcc::grid(A.size()))
+    A[I] = 1;
+  kcc::sync_grid();
+  for (auto I : kcc::grid(A.size()))
+    B[I] = A[0];
+}
+[[kernel]] void alternatives(Floats A, Floats B, bool First) {
+  if (First)
+    for (auto I : kcc::grid(A.size()))
+      A[I] = 1;
+  else
+    for (auto I : kcc::grid(A.size()))
+      B[I] = A[0];
+}
