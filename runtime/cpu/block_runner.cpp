@@ -1,16 +1,18 @@
 #include "runtime/cpu/block_runner.hpp"
 
+#include "runtime/core/allocations.hpp"
 #include "runtime/core/shape.hpp"
 #include "runtime/core/text.hpp"
 
 #include <pthread.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace kcc::detail::cpu {
 namespace {
 
-/// The alignment of a block's memory, and the unit in which thread storage counts threads.
+/// The least alignment of a block's memory, and the unit in which thread storage counts threads.
 constexpr std::uint64_t granule = 128;
 /// No system has this much, and sums and small multiples of it do not overflow.
 constexpr std::uint64_t impossible_bytes = 1ULL << 52;
@@ -55,8 +57,13 @@ void block_runner::prepare(abi::cpu_entry entry, const launch_request &request) 
   const abi::kernel &kernel = request.code.descriptor;
   const auto &[grid, threads, dynamic_bytes] = request.shape;
   const std::uint64_t shared_bytes = round_up(kernel.static_shared_bytes + dynamic_bytes);
-  reserve_memory(shared_bytes + round_up(volume(threads)) *
-                                    std::min(kernel.thread_storage_bytes, impossible_bytes));
+  // No shared variable is aligned to more than its size.
+  const std::uint64_t alignment =
+      std::max<std::uint64_t>(granule, std::bit_floor(kernel.static_shared_bytes));
+  reserve_memory(alignment + shared_bytes +
+                 round_up(volume(threads)) *
+                     std::min(kernel.thread_storage_bytes, impossible_bytes));
+  std::byte *shared = memory_.get() + -address_of(memory_.get()) % alignment;
   stack_.reserve(1, stack_bytes(kernel, block_slack));
   entry_ = entry;
   request_ = &request;
@@ -65,21 +72,21 @@ void block_runner::prepare(abi::cpu_entry entry, const launch_request &request) 
              .block_dim = {threads.x, threads.y, threads.z},
              .block_idx = {},
              .dynamic_shared_bytes = static_cast<std::uint32_t>(dynamic_bytes),
-             .shared = memory_.get(),
+             .shared = shared,
              .abandon = [](const abi::cpu_block *own) { runner_of(own).stop(status::failed); },
-             .thread_storage = memory_.get() + shared_bytes,
+             .thread_storage = shared + shared_bytes,
              .sync_grid = [](const abi::cpu_block *own) { runner_of(own).stop(status::ready); },
              .run_threads = run_threads},
             this};
 }
 
 void block_runner::reserve_memory(std::uint64_t bytes) {
-  if (memory_ && bytes <= memory_bytes_)
+  if (bytes <= memory_bytes_)
     return;
   memory_bytes_ = 0;
   memory_.reset();
   if (bytes < impossible_bytes)
-    memory_.reset(static_cast<std::byte *>(std::aligned_alloc(granule, std::max(bytes, granule))));
+    memory_.reset(static_cast<std::byte *>(std::malloc(bytes)));
   if (!memory_)
     fail("out of memory: a block needs ", bytes,
          " bytes on the CPU for its shared memory and the variables that outlive a barrier");
