@@ -62,9 +62,10 @@ static Function &addWrapper(IRBuilder<> &B, Function &Inner, const KernelDescrip
   Wrapper.addDereferenceableParamAttr(0, Kernel.ArgumentBytes);
   Wrapper.addDereferenceableParamAttr(1, sizeof(abi::cpu_block));
   Wrapper.addParamAttr(0, Attribute::getWithAlignment(B.getContext(), Align(ArgumentAlignment)));
+  Wrapper.addParamAttr(1, Attribute::getWithAlignment(B.getContext(), Align::Of<abi::cpu_block>()));
   B.SetInsertPoint(BasicBlock::Create(B.getContext(), "", &Wrapper));
-  B.SetInsertPoint(B.CreateRetVoid());
   B.SetCurrentDebugLocation(describeAsArtificial(Wrapper, Inner));
+  B.SetInsertPoint(B.CreateRetVoid());
   return Wrapper;
 }
 

@@ -1,6 +1,7 @@
 #include "passes/cpu/Cpu.h"
 
 #include "passes/cpu/Blocks.h"
+#include "passes/cpu/NarrowLoops.h"
 #include "passes/cpu/Remarks.h"
 #include "passes/cpu/SmallFloats.h"
 #include "passes/device/Passes.h"
@@ -56,6 +57,18 @@ static PipelineTuningOptions vectorising() {
   return Tuning;
 }
 
+static ModulePassManager simplification(Optimiser &Opt) {
+  ModulePassManager Passes = Opt.builder().buildModuleSimplificationPipeline(
+      OptimizationLevel::O3, ThinOrFullLTOPhase::None);
+  FunctionPassManager Narrowing;
+  cantFail(Opt.builder().parsePassPipeline(Narrowing, "loop-simplify"));
+  Narrowing.addPass(NarrowLoops());
+  cantFail(
+      Opt.builder().parsePassPipeline(Narrowing, "simplifycfg,loop(indvars,loop-deletion),adce"));
+  Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Narrowing)));
+  return Passes;
+}
+
 static CpuCode compileVariant(const Module &Simplified, const CpuVariant &Variant,
                               TargetMachine &Machine, const DeviceProgram &Program,
                               const Options &Opts) {
@@ -102,9 +115,7 @@ Expected<std::vector<CpuCode>> lowerForCpu(DeviceProgram &Program, const Options
   // What does not depend on the vector width is done once, for the least of the variants.
   setProcessor(*M, Variants->back());
   Optimiser Opt(Machine.get(), nullptr, vectorising());
-  Opt.run(Opt.builder().buildModuleSimplificationPipeline(OptimizationLevel::O3,
-                                                          ThinOrFullLTOPhase::None),
-          *M);
+  Opt.run(simplification(Opt), *M);
   for (KernelDescription &Kernel : Program.Kernels)
     Kernel.LocalBytes = localBytesOf(*M->getFunction(Kernel.Entry));
   std::vector<CpuCode> Code;

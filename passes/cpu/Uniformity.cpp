@@ -34,7 +34,20 @@ static bool isSeed(Instruction &I, Races Assumption) {
          !(isa<LoadInst>(I) && readsConstant(cast<LoadInst>(I)));
 }
 
+static bool acquires(const Instruction &I) {
+  if (const auto *Load = dyn_cast<LoadInst>(&I))
+    return isAcquireOrStronger(Load->getOrdering());
+  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return isAcquireOrStronger(Update->getOrdering());
+  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    return isAcquireOrStronger(Exchange->getMergedOrdering());
+  return isa<FenceInst>(I);
+}
+
 SmallVector<const Value *> divergenceSeeds(Function &Thread, Races Assumption) {
+  // Under a lock, each thread may see its own value at one address with no race.
+  if (any_of(calleesOf(Thread), [](Function *F) { return any_of(instructions(*F), acquires); }))
+    Assumption = Races::Tolerated;
   SmallVector<const Value *> Seeds;
   for (Instruction &I : instructions(Thread))
     if (!I.getType()->isVoidTy() && isSeed(I, Assumption))

@@ -34,6 +34,15 @@ struct CountedLoop {
   }
 };
 
+template <class... Values>
+void annotate(BranchInst &Latch, StringRef Property, Values... Operands) {
+  LLVMContext &Context = Latch.getContext();
+  MDNode *Loop = MDNode::getDistinct(
+      Context, {nullptr, MDNode::get(Context, {MDString::get(Context, Property), Operands...})});
+  Loop->replaceOperandWith(0, Loop);
+  Latch.setMetadata(LLVMContext::MD_loop, Loop);
+}
+
 class BlockBuilder {
 public:
   BlockBuilder(Function &Thread, const Cuts &Regions)
@@ -58,11 +67,11 @@ public:
     for (size_t I = 0; I < Regions.Waits.size(); ++I)
       AfterWait.push_back(newBlock("region"));
     B.SetInsertPoint(First);
-    addRegion(*Start);
+    addRegion(*Start, /*SomeMayHaveLeft=*/false);
     for (const auto &[Wait, Block] : zip_equal(Regions.Waits, AfterWait)) {
       B.SetInsertPoint(Block);
       performWait(*Wait);
-      addRegion(*Wait->getParent()->getSingleSuccessor());
+      addRegion(*Wait->getParent()->getSingleSuccessor(), Regions.ThreadsMayLeave);
     }
     EliminateUnreachableBlocks(Thread);
     for (AllocaInst *Variable : Regions.PerThread)
@@ -136,9 +145,22 @@ private:
                                         : std::optional(Found - Regions.Waits.begin());
   }
 
-  void addRegion(BasicBlock &Start) {
-    BasicBlock *Before = B.GetInsertBlock();
+  void addRegion(BasicBlock &Start, bool SomeMayHaveLeft) {
     B.CreateStore(B.getInt32(Regions.Waits.size()), Reached);
+    if (SomeMayHaveLeft) {
+      // Usually only a grid's last block loses threads, and the others need not test each one.
+      BasicBlock *Whole = newBlock("whole"), *Partial = newBlock("partial");
+      B.CreateCondBr(callLibrary(B, "kcc_cpu_all_running", {Running, Threads}, B.getInt1Ty()),
+                     Whole, Partial);
+      B.SetInsertPoint(Partial);
+      addLoops(Start, /*SkipsReturned=*/true);
+      B.SetInsertPoint(Whole);
+    }
+    addLoops(Start, /*SkipsReturned=*/false);
+  }
+
+  void addLoops(BasicBlock &Start, bool SkipsReturned) {
+    BasicBlock *Before = B.GetInsertBlock();
     const CountedLoop Row(B, "rows"), X(B, "threads");
     Value *Index[] = {X.Index, B.CreateURem(Row.Index, Extent[1]),
                       B.CreateUDiv(Row.Index, Extent[1])};
@@ -153,7 +175,7 @@ private:
     BasicBlock *NextThread = newBlock("next");
     SmallVector<size_t> WaitsReached;
     SmallVector<BasicBlock *> Body = copyRegion(Start, Copy, *NextThread, IsRunning, WaitsReached);
-    if (IsRunning)
+    if (SkipsReturned)
       B.CreateCondBr(B.CreateIsNotNull(B.CreateLoad(B.getInt8Ty(), IsRunning)), Body.front(),
                      NextThread);
     else
@@ -167,7 +189,11 @@ private:
     Body.push_back(X.Index->getParent());
 
     B.SetInsertPoint(NextThread);
-    markParallel(Body, *X.close(B, Extent[0]));
+    BranchInst *Latch = X.close(B, Extent[0]);
+    if (SkipsReturned)
+      annotate(*Latch, "llvm.loop.disable_nonforced"); // Saves compile time.
+    else
+      markParallel(Body, *Latch);
     Row.close(B, Rows);
     SwitchInst *Dispatch = B.CreateSwitch(B.CreateLoad(B.getInt32Ty(), Reached), Done);
     for (const size_t Wait : WaitsReached)
@@ -241,18 +267,12 @@ private:
   void markParallel(ArrayRef<BasicBlock *> Body, BranchInst &Latch) const {
     if (HasPrivateVariables)
       return;
-    LLVMContext &Context = Thread.getContext();
-    MDNode *Group = MDNode::getDistinct(Context, {});
+    MDNode *Group = MDNode::getDistinct(Thread.getContext(), {});
     for (BasicBlock *Block : Body)
       for (Instruction &I : *Block)
         if (isa<LoadInst, StoreInst>(I) && !I.isAtomic() && !I.isVolatile())
           I.setMetadata(LLVMContext::MD_access_group, Group);
-    MDNode *Loop = MDNode::getDistinct(
-        Context,
-        {nullptr,
-         MDNode::get(Context, {MDString::get(Context, "llvm.loop.parallel_accesses"), Group})});
-    Loop->replaceOperandWith(0, Loop);
-    Latch.setMetadata(LLVMContext::MD_loop, Loop);
+    annotate(Latch, "llvm.loop.parallel_accesses", Group);
   }
 
   Function &Thread;

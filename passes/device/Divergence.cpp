@@ -1,6 +1,7 @@
 #include "passes/device/Divergence.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/Instructions.h>
 
@@ -85,22 +86,23 @@ void Divergence::markRegion(const BasicBlock &Branching) {
   if (!Region)
     return;
   Rejoins &= Region->Rejoins;
-  const auto MarkMerges = [&](const BasicBlock &From) {
-    for (const BasicBlock *Successor : successors(&From))
-      for (const PHINode &Merge : Successor->phis())
-        if (!Merge.hasConstantValue())
+  SmallPtrSet<const BasicBlock *, 16> Sources(from_range, Region->Guarded);
+  Sources.insert(&Branching);
+  // Other ways into a merge say nothing about the threads that part here.
+  DenseMap<const PHINode *, const Value *> Brought;
+  for (const BasicBlock *From : Sources)
+    for (const BasicBlock *Successor : successors(From))
+      for (const PHINode &Merge : Successor->phis()) {
+        const Value *Incoming = Merge.getIncomingValueForBlock(From);
+        if (Brought.try_emplace(&Merge, Incoming).first->second != Incoming)
           mark(Merge);
-  };
-  MarkMerges(Branching);
-  for (const BasicBlock *Block : Region->Guarded) {
-    if (!Guarded.insert(Block).second)
-      continue;
-    // Threads leave a guarded loop at different times, so even its counter ends differently.
-    for (const Instruction &I : *Block)
-      if (!I.isTerminator())
-        mark(I);
-    MarkMerges(*Block);
-  }
+      }
+  // Threads leave a guarded loop at different times, so even its counter ends differently.
+  for (const BasicBlock *Block : Region->Guarded)
+    if (Guarded.insert(Block).second)
+      for (const Instruction &I : *Block)
+        if (!I.isTerminator())
+          mark(I);
 }
 
 } // namespace kcc::detail

@@ -32,6 +32,13 @@ KCC_PRIMITIVE void kcc_cpu_enter_thread(uint32_t X, uint32_t Y, uint32_t Z) {
 KCC_PRIMITIVE void *kcc_cpu_thread_storage() { return context().Block->thread_storage; }
 KCC_PRIMITIVE void kcc_cpu_sync_blocks() { context().Block->sync_grid(context().Block); }
 
+extern "C" [[gnu::noinline]] bool kcc_cpu_all_running(const uint8_t *Running, uint64_t Threads) {
+  uint8_t All = 1;
+  for (uint64_t Thread = 0; Thread < Threads; ++Thread)
+    All &= Running[Thread];
+  return All != 0;
+}
+
 extern "C" [[gnu::noinline]] void
 kcc_cpu_shuffle_all(const uint32_t *__restrict Values, const uint32_t *__restrict Sources,
                     uint32_t *__restrict Results, const uint8_t * /*Running*/, uint64_t Threads) {
