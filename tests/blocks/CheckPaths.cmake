@@ -1,0 +1,11 @@
+# cmake -Dreport=FILE -P CheckPaths.cmake: each kernel of a --report=json took the path in its name.
+file(READ "${report}" text)
+string(JSON count LENGTH "${text}" kernels)
+math(EXPR last "${count} - 1")
+foreach(index RANGE ${last})
+  string(JSON name GET "${text}" kernels ${index} name)
+  string(JSON path GET "${text}" kernels ${index} cpu_barriers)
+  if(NOT name MATCHES "::(${path}|either)[0-9]+$")
+    message(SEND_ERROR "${name} took the path '${path}'")
+  endif()
+endforeach()

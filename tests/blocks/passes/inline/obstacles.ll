@@ -1,0 +1,43 @@
+; CHECK: @thread_noinline gives: 'a function that waits is marked noinline'
+; CHECK: call void @marked()
+define void @thread_noinline() {
+  call void @marked()
+  ret void
+}
+
+; CHECK: @thread_recursive gives: 'a function that waits is recursive'
+define void @thread_recursive() {
+  call void @ping()
+  ret void
+}
+
+; CHECK: @thread_pointer gives: 'a function that waits is called through a pointer'
+define void @thread_pointer(ptr %target) {
+  call void %target()
+  ret void
+}
+
+define void @marked() noinline {
+  call void @kcc_device_sync_warp()
+  ret void
+}
+
+define void @ping() {
+  call void @pong()
+  ret void
+}
+
+define void @pong() {
+  call void @kcc_device_sync_warp()
+  call void @ping()
+  ret void
+}
+
+@table = constant ptr @listed
+
+define void @listed() {
+  call void @kcc_device_sync_warp()
+  ret void
+}
+
+declare void @kcc_device_sync_warp()

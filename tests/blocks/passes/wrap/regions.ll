@@ -1,0 +1,81 @@
+; Each region gets a parallel loop, and the variable becomes an array in the thread storage.
+; CHECK-LABEL: @thread_fixed gives: 4 bytes
+; CHECK-NOT: alloca float
+; CHECK: threads:
+; CHECK-NEXT: [[X:%.*]] = phi i32
+; CHECK: store i32 [[X]], ptr %{{.*}} !llvm.access.group
+; CHECK-DAG: icmp ult i32 %{{.*}}, 64
+; CHECK-DAG: !llvm.loop
+; CHECK-NOT: kcc_device_sync_block
+define void @thread_fixed(ptr %data) "block-width"="64" {
+  %own.value = alloca i32
+  br label %start
+start:
+  %index = call i32 @kcc_device_thread_idx(i32 0)
+  store i32 %index, ptr %own.value
+  call void @kcc_device_sync_block()
+  br label %resume
+resume:
+  %value = load i32, ptr %own.value
+  store i32 %value, ptr %data
+  ret void
+}
+
+; A uniform value is read before the loop, since the first thread overwrites it.
+; CHECK-LABEL: @thread_uniform gives: 0 bytes
+; CHECK: call i32 @kcc_device_block_dim(i32 0)
+; CHECK: call void @kcc_cpu_sync_blocks()
+; CHECK: load i32, ptr %uniform.round
+; CHECK-NEXT: br label %rows
+define void @thread_uniform() {
+  %uniform.round = alloca i32
+  br label %start
+start:
+  store i32 0, ptr %uniform.round
+  br label %wait
+wait:
+  call void @kcc_device_sync_grid()
+  br label %resume
+resume:
+  %round = load i32, ptr %uniform.round
+  %next = add i32 %round, 1
+  store i32 %next, ptr %uniform.round
+  %more = icmp ult i32 %next, 4
+  br i1 %more, label %wait, label %done
+done:
+  ret void
+}
+
+; A byte for each thread says whether it still runs.
+; CHECK-LABEL: @thread_leaves gives: 1 bytes
+; CHECK: call void @llvm.memset{{.*}} i8 1, i64 8,
+; CHECK: load i8
+; CHECK: store i8 0
+define void @thread_leaves() "block-width"="8" "threads-may-leave" {
+  br label %start
+start:
+  %index = call i32 @kcc_device_thread_idx(i32 0)
+  %early = icmp ugt i32 %index, 4
+  br i1 %early, label %done, label %wait
+wait:
+  call void @kcc_device_sync_block()
+  br label %done
+done:
+  ret void
+}
+
+; The threads take turns with a variable of the function, so the loop is not parallel.
+; CHECK-LABEL: @thread_private gives: 0 bytes
+; CHECK-NOT: !llvm.loop
+define void @thread_private(i32 %index) {
+  %scratch = alloca [4 x i32]
+  br label %start
+start:
+  %place = getelementptr i32, ptr %scratch, i32 %index
+  store i32 0, ptr %place
+  ret void
+}
+
+declare i32 @kcc_device_thread_idx(i32)
+declare void @kcc_device_sync_block()
+declare void @kcc_device_sync_grid()
