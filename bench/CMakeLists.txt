@@ -16,7 +16,20 @@ foreach(name openmp arrays_eigen)
     DEPENDS ${name}.cpp DEPFILE ${name}.d VERBATIM)
 endforeach()
 
-add_executable(kcc_bench main.cpp kernels.cpp arrays.cpp openmp.o arrays_eigen.o)
+add_executable(kcc_bench arrays.cpp block_kernels.cpp blocks.cpp kernels.cpp loops.cpp main.cpp
+  openmp.o arrays_eigen.o)
 target_compile_options(kcc_bench PRIVATE ${flags})
 target_link_options(kcc_bench PRIVATE -fopenmp)
 target_link_libraries(kcc_bench PRIVATE benchmark::benchmark)
+
+# OpenCL_ROOT in the environment names an installation outside the system's folders.
+find_package(OpenCL)
+if(OpenCL_FOUND)
+  file(READ block_kernels.cl source)
+  file(CONFIGURE OUTPUT block_kernels.cl.inc CONTENT "R\"cl(@source@)cl\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS block_kernels.cl)
+  target_sources(kcc_bench PRIVATE opencl.cpp)
+  target_compile_definitions(kcc_bench PRIVATE BENCH_HAS_OPENCL)
+  target_include_directories(kcc_bench PRIVATE "${PROJECT_BINARY_DIR}")
+  target_link_libraries(kcc_bench PRIVATE OpenCL::OpenCL)
+endif()

@@ -1,4 +1,4 @@
-// block_kernels.cpp, line for line. BLOCK and TILE come from blocks.hpp.
+// block_kernels.cpp, with the same algorithms and block shapes. BLOCK and TILE come from blocks.hpp.
 
 __attribute__((reqd_work_group_size(BLOCK, 1, 1)))
 kernel void reduce_blocks(global const float *values, global float *sums) {

@@ -45,7 +45,7 @@ comparison compare_reductions(const opencl &peer, std::size_t mebi) {
   std::vector<float> expected(sums->size());
   for (std::size_t i = 0; i < size; ++i)
     expected[i / reduction_block] += values->data()[i];
-  return {"tree_reduction/" + std::to_string(mebi) + "Mi", "OpenCL",
+  return {"tree_reduction/" + std::to_string(mebi) + "Mi", "opencl",
           [=] { with_kcc::tree_reduction(*values, *sums); },
           peer.launcher("reduce_blocks", {*values, *sums}, {size}, {reduction_block}),
           expecting(expected, sums)};
@@ -61,7 +61,7 @@ comparison compare_products(const opencl &peer, std::size_t order) {
       for (std::size_t column = 0; column < order; ++column)
         expected[row * order + column] +=
             a->data()[row * order + k] * b->data()[k * order + column];
-  return {"tiled_product/" + std::to_string(order), "OpenCL",
+  return {"tiled_product/" + std::to_string(order), "opencl",
           [=] { with_kcc::tiled_product(static_cast<int>(order), *a, *b, *c); },
           peer.launcher("multiply_tiles", {*a, *b, *c}, {order, order}, {tile, tile}),
           expecting(expected, c)};
@@ -76,7 +76,7 @@ std::vector<bench::comparison> bench::block_comparisons() {
   const std::string options =
       "-DBLOCK=" + std::to_string(reduction_block) + " -DTILE=" + std::to_string(tile);
   if (const std::optional<opencl> peer = opencl::on_cpu(opencl_source, options)) {
-    std::printf("The OpenCL peer is %s\n", peer->version.c_str());
+    std::printf("The opencl baseline is %s\n", peer->version.c_str());
     return {compare_reductions(*peer, 1), compare_reductions(*peer, 16),
             compare_products(*peer, 256), compare_products(*peer, 1024)};
   }

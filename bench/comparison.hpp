@@ -1,4 +1,4 @@
-// What the benchmark times: one job, done by kcc and by a peer.
+// What the benchmark times: one job, done by kcc and by a baseline.
 #pragma once
 
 #include <algorithm>
@@ -11,13 +11,13 @@ namespace bench {
 
 /// Both sides get the same memory, so that neither has the luckier alignment or pages.
 struct comparison {
-  std::string name, peer;
-  std::function<void()> with_kcc, with_peer;
+  std::string name, baseline;
+  std::function<void()> with_kcc, with_baseline;
   /// Spoils the results, calls one side, and checks all of them.
   std::function<bool(const std::function<void()> &)> gives_right_results;
 };
 
-/// Grid loops against OpenMP.
+/// Grid loops and array expressions.
 std::vector<comparison> loop_comparisons();
 /// Barriers against the first OpenCL CPU device. None, with a notice, if there is no such device.
 std::vector<comparison> block_comparisons();
