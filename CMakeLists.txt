@@ -20,10 +20,12 @@ include(cmake/Bitcode.cmake)
 
 add_subdirectory(config)
 add_subdirectory(runtime)
+include(cmake/StaticRuntime.cmake)
 add_subdirectory(frontend)
 add_subdirectory(passes)
 add_subdirectory(plugins)
 add_subdirectory(driver)
+include(cmake/Packages.cmake)
 
 if(KCC_BUILD_TESTS)
   enable_testing()

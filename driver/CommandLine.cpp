@@ -91,7 +91,14 @@ void noteFlag(std::string_view Flag, CommandLine &Line) {
       isOneOf(Flag, {"-c", "-S", "-fsyntax-only", "--compile", "--assemble", "--precompile",
                      "--analyze", "-emit-ast", "-extract-api", "-module-file-info", "-verify-pch",
                      "-r", "--emit-static-lib"});
-  Line.LinksStatically |= isOneOf(Flag, {"-static", "--static", "-static-pie"});
+  Line.PrintsSource |= isOneOf(Flag, {"-E", "--preprocess"});
+  Line.ListsSystemDependencies |=
+      Flag.starts_with("-Wp,-MD,") ||
+      isOneOf(Flag, {"-M", "-MD", "--dependencies", "--write-dependencies"});
+  Line.ListsDependencies |=
+      Line.ListsSystemDependencies || Flag.starts_with("-Wp,-MMD,") ||
+      isOneOf(Flag, {"-MM", "-MMD", "--user-dependencies", "--write-user-dependencies"});
+  Line.WantsStaticRuntime |= isOneOf(Flag, {"-static", "--static", "-static-pie"});
   Line.OnlyPrintsCommands |= Flag == "-###";
   Line.HasLinkerFlags |= startsWithOneOf(Flag, {"-l", "-Wl,", "-Xlinker", "--for-linker"});
 }
@@ -132,6 +139,9 @@ CommandLine scanCommandLine(const Words &Arguments) {
         AddInput(Path.starts_with('-') && Path != "-" ? "./" + Path : Path);
     } else if (Word == "-" || !Word.starts_with('-')) {
       AddInput(Take(1).front());
+    } else if (Word == "-static-libkcc") {
+      Take(1);
+      Line.WantsStaticRuntime = true;
     } else if (const OptionInfo *Own = findOwnOption(Word)) {
       bool ValueFollows = Own->ImpliedValue.empty() && Word.find('=') == std::string::npos;
       auto Option = Take(ValueFollows ? 2 : 1);

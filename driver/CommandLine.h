@@ -29,7 +29,10 @@ struct CommandLine {
   bool HasLinkerFlags = false;
   bool OnlyPreprocesses = false;
   bool StopsBeforeLinking = false;
-  bool LinksStatically = false;
+  bool PrintsSource = false;
+  bool ListsDependencies = false;
+  bool ListsSystemDependencies = false;
+  bool WantsStaticRuntime = false;
   bool OnlyPrintsCommands = false;
   /// The last option lacks its value, and would swallow any word put after it.
   bool IsCutShort = false;

@@ -16,6 +16,24 @@ void printRow(std::ostream &Out, std::string_view Label, const std::string &Text
 
 std::string firstLine(const std::string &Text) { return Text.substr(0, Text.find('\n')); }
 
+/// LLVM keeps its binary interface from one patch release to the next, and no further.
+bool fitsPlugin(std::string_view Version) {
+  constexpr std::string_view BuiltFor = KCC_CLANG_VERSION;
+  return Version.starts_with(BuiltFor.substr(0, BuiltFor.rfind('.') + 1));
+}
+
+/// A user of -fplugin is likely to reach for this one.
+void describeClangOnPath(const Installation &Kcc, std::ostream &Out) {
+  CapturedRun Version = runAndCapture({"/usr/bin/env", "clang++", "-dumpversion"});
+  if (!Version.Succeeded || fitsPlugin(Version.Output))
+    return;
+  printRow(Out, "Note:",
+           "the clang++ on PATH is version " + firstLine(Version.Output) +
+               ", and the plugin was built for " KCC_CLANG_VERSION);
+  printRow(Out, "",
+           "That Clang would crash or ignore [[kernel]]; give -fplugin to " + Kcc.Clang.string());
+}
+
 bool describeClang(const Installation &Kcc, std::ostream &Out) {
   CapturedRun Version = runAndCapture({Kcc.Clang, "--version"});
   printRow(Out, "Clang:", Kcc.Clang.string() + " (" + firstLine(Version.Output) + ")");
@@ -31,8 +49,10 @@ bool describePlugin(const Installation &Kcc, std::ostream &Out) {
   printRow(Out, "Plugin:", Plugin + (Load.Succeeded ? " (loads)" : " (does not load)"));
   if (!Load.Succeeded) {
     printRow(Out, "", firstLine(Load.Output));
-    printRow(Out, "", "A plugin loads only into the Clang it was built for; reinstall kcc");
+    printRow(Out, "",
+             "It loads only into the Clang it was built for, " KCC_CLANG_VERSION "; reinstall kcc");
   }
+  describeClangOnPath(Kcc, Out);
   return Load.Succeeded;
 }
 

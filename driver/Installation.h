@@ -12,6 +12,8 @@ struct Installation {
   std::filesystem::path includeFolder() const { return Prefix / "include"; }
   std::filesystem::path libraryFolder() const { return Prefix / "lib"; }
   std::filesystem::path runtime() const { return libraryFolder() / "libkcc.so"; }
+  std::filesystem::path staticRuntime() const { return libraryFolder() / "libkcc.a"; }
+  std::filesystem::path fingerprintHeader() const { return libraryFolder() / "kcc/fingerprint.h"; }
   std::filesystem::path plugin() const { return libraryFolder() / "kcc/kcc.so"; }
 
   /// The system's own search paths already cover such a prefix.

@@ -18,8 +18,9 @@ constexpr const char *Usage =
 )";
 
 constexpr const char *Footer =
-    R"(Every other option goes to Clang; --help-hidden lists them. Defaults are in
-parentheses. A kcc.toml above a source file changes them: math = "uniform".)";
+    R"(-static-libkcc links the runtime statically. Every other option goes to Clang;
+--help-hidden lists them. Defaults are in parentheses. A kcc.toml above a source
+file changes them: math = "uniform".)";
 
 /// Shows each option as it is written, --name=VALUE.
 struct HelpFormatter : CLI::Formatter {

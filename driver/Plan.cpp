@@ -1,6 +1,7 @@
 #include "driver/Plan.h"
 
 #include "driver/Failure.h"
+#include "driver/HiddenInputs.h"
 #include "driver/OwnOptions.h"
 
 namespace kcc::detail {
@@ -33,6 +34,10 @@ Words runtimeFlags(const Installation &Kcc) {
   return Flags;
 }
 
+Words staticRuntimeFlags(const Installation &Kcc) {
+  return {"-Xlinker", Kcc.staticRuntime(), "-lm", KCC_STATIC_LINK_FLAG};
+}
+
 void checkEmitRequest(const CommandLine &Line) {
   if (size_t Sources = Line.countInputs(Input::Language::Cxx); Sources != 1)
     throw Failure("--emit needs exactly one C++ source file, not " + std::to_string(Sources));
@@ -61,10 +66,13 @@ Words planCompile(const CommandLine &Line, const Installation &Kcc) {
     // Naming /usr/include would move it ahead of libstdc++, whose #include_next then fails.
     if (!Kcc.isSystem())
       append(After, {"-isystem", Kcc.includeFolder()});
+    if (Line.ListsDependencies)
+      append(After, dependencyFlags(Line, Own.Values, Kcc));
+    if (Line.PrintsSource)
+      append(After, fingerprintFlags(Line, Own.Values, Kcc));
   }
-  // The runtime is a shared library, so a static link is for programs without kernels.
-  if (!Emits && Line.links() && !Line.LinksStatically)
-    append(After, runtimeFlags(Kcc));
+  if (!Emits && Line.links())
+    append(After, Line.WantsStaticRuntime ? staticRuntimeFlags(Kcc) : runtimeFlags(Kcc));
 
   Words Command{Kcc.Clang};
   appendQuietly(Command, Before);

@@ -5,9 +5,13 @@ compiler_packages=(
   binutils ccache clang-22 cmake g++ libclang-22-dev libclang-cpp22-dev libclc-22 libcli11-dev
   libtomlplusplus-dev llvm-22-dev ninja-build
 )
+deb_packages=(dpkg-dev file)
+integration_packages=(
+  "${deb_packages[@]}" clangd-22 googletest libopenmpi-dev make man-db openmpi-bin
+)
 test_packages=(
   "${compiler_packages[@]}" libclang-rt-22-dev libeigen3-dev libglm-dev libgmock-dev libgtest-dev
-  libmpfr-dev pkg-config python3
+  libmpfr-dev pkg-config python3 "${integration_packages[@]}"
 )
 bench_packages=(libbenchmark-dev libeigen3-dev libomp-22-dev)
 format_packages=(ca-certificates clang-format-22 git python3 python3-venv)

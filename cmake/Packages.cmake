@@ -1,0 +1,25 @@
+# The CMake package, which works from the build tree too, and the Debian package.
+include(CMakePackageConfigHelpers)
+set(package_dir "${KCC_LIB_DIR}/cmake/kcc")
+configure_file(cmake/package/kccConfig.cmake.in "${package_dir}/kccConfig.cmake" @ONLY)
+configure_file(cmake/package/kccTargetSources.cmake "${package_dir}/kccTargetSources.cmake" COPYONLY)
+configure_file(cmake/package/choose-compiler.sh "${package_dir}/choose-compiler.sh" COPYONLY)
+write_basic_package_version_file("${package_dir}/kccConfigVersion.cmake"
+  COMPATIBILITY SameMajorVersion)
+install(DIRECTORY "${package_dir}" DESTINATION lib/cmake USE_SOURCE_PERMISSIONS)
+install(DIRECTORY docs/ DESTINATION share/doc/kcc)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The kcc developers" CACHE STRING "The Debian package's maintainer")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "compiles [[kernel]] C++ functions for NVIDIA GPUs and CPUs")
+set(CPACK_PACKAGE_DESCRIPTION "A compiler driver, a Clang plugin, a runtime and a CMake package.")
+# Installing under DESTDIR lets kcc.pc see that its prefix is /usr.
+set(CPACK_SET_DESTDIR ON)
+set(CPACK_INSTALL_PREFIX /usr)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-22)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, pkg-config")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+include(CPack)
