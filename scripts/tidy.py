@@ -13,6 +13,7 @@ from pathlib import Path
 
 CLANG = "/usr/bin/clang++-22"
 CLANG_TIDY = "clang-tidy-22"
+CUDA_HEADERS = Path("/usr/local/cuda/include")
 HEADER_SUFFIXES = {".h", ".hpp"}
 
 
@@ -91,6 +92,9 @@ class Tidy:
             flags = ["-std=c++20", "-DKCC_SERIAL", "-Wno-unknown-attributes", "-fopenmp"]
             flags += [f"-I{self.root}", f"-I{self.root}/runtime/include"]
             flags += ["-isystem/usr/include/eigen3", "-isystem/usr/lib/llvm-22/include"]
+            flags += ["-isystem/usr/include/x86_64-linux-gnu/mpi", f"-isystem{CUDA_HEADERS}"]
+            if (file.parent / "include").is_dir():
+                flags.append(f"-I{file.parent / 'include'}")
         language = "-xc++-header" if file.suffix in HEADER_SUFFIXES else "-xc++"
         return Unit(file, str(self.build), [CLANG, *flags, language, "-c", str(file)])
 
@@ -135,6 +139,9 @@ class Tidy:
     def passes(self, files: list[Path]) -> bool:
         # Code under refused/ is wrong on purpose, and a .cu file needs the CUDA toolkit.
         files = [f for f in files if "refused" not in f.relative_to(self.root).parts]
+        if not (CUDA_HEADERS / "cublas_v2.h").exists():
+            print("clang-tidy: skipping examples/cublas, which needs the CUDA toolkit")
+            files = [f for f in files if not f.is_relative_to(self.root / "examples/cublas")]
         units = [self.unit(f) for f in files if f.suffix in (".c", ".cpp")]
         includes = self.scan_includes(units)
 

@@ -8,10 +8,13 @@ add_test(NAME InstallAndMove
           -P "${CMAKE_CURRENT_SOURCE_DIR}/InstallAndMove.cmake")
 set_tests_properties(InstallAndMove PROPERTIES FIXTURES_SETUP installed_kcc)
 
-add_executable(kcc_installed_tests DriverTest.cpp KernelProgramTest.cpp)
+add_executable(kcc_installed_tests BuildToolsTest.cpp CMakePackageTest.cpp DriverTest.cpp
+  InteropTest.cpp KernelProgramTest.cpp PackagingTest.cpp)
+add_dependencies(kcc_installed_tests gpusim)
 target_link_libraries(kcc_installed_tests PRIVATE kcc_test_support GTest::gmock_main)
 target_compile_definitions(kcc_installed_tests PRIVATE
   KCC_CLANG="${KCC_CLANG}" KCC_MOVED_PREFIX="${moved_prefix}"
-  KCC_RAYTRACER="${PROJECT_SOURCE_DIR}/examples/raytracer.cpp")
+  KCC_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" KCC_BUILD_FOLDER="${PROJECT_BINARY_DIR}"
+  KCC_SIMULATOR_FOLDER="${PROJECT_BINARY_DIR}/tests/gpusim")
 gtest_discover_tests(kcc_installed_tests DISCOVERY_MODE PRE_TEST
   PROPERTIES FIXTURES_REQUIRED installed_kcc)

@@ -93,8 +93,9 @@ TEST_F(KernelProgram, AFailedCompileLeavesNoOutput) {
 
 TEST_F(KernelProgram, TheRayTracerDrawsItsScene) {
   constexpr size_t Width = 64, Height = 36, HeaderBytes = 54;
-  EXPECT_THAT(output("kcc run -Wall -Wextra " + shellQuote(KCC_RAYTRACER) + " -- scene.bmp 64 16"),
-              HasSubstr("64x36"));
+  EXPECT_THAT(
+      output(R"(kcc run -Wall -Wextra "$source/examples/raytracer.cpp" -- scene.bmp 64 16)"),
+      HasSubstr("64x36"));
   const std::string Picture = Files.read("scene.bmp");
   ASSERT_THAT(Picture, StartsWith("BM"));
   ASSERT_EQ(Picture.size(), HeaderBytes + 3 * Width * Height);

@@ -67,6 +67,13 @@ TEST(Plan, LinksTheRuntimeOnlyWhenClangLinks) {
   EXPECT_FALSE(linksRuntime({"-xc++-header", "a.cpp"}));
 }
 
+TEST(Plan, LinksTheStaticRuntimeOnRequest) {
+  for (const char *Flag : {"-static", "-static-pie", "-static-libkcc"})
+    EXPECT_THAT(plan({"a.o", Flag}), Contains("/opt/my kcc/lib/libkcc.a")) << Flag;
+  EXPECT_FALSE(linksRuntime({"a.o", "-static-libkcc"}));
+  EXPECT_THAT(plan({"-c", "a.cpp", "-static-libkcc"}), Not(Contains(HasSubstr("libkcc"))));
+}
+
 TEST(Plan, DefaultsTheStandardOnlyForCxx) {
   EXPECT_THAT(plan({"-x", "c++", "-"}), Contains("-std=c++20"));
   EXPECT_THAT(plan({"-x", "c", "-x", "none", "a.cpp"}), Contains("-std=c++20"));
