@@ -113,7 +113,7 @@ TEST(FloatAtomics, NanLosesAndHalvesKeepTheirNeighbours) {
   Out[1] = Own[2];
 }
 
-TEST(LocalAtomics, DISABLED_WorkOnAThreadsOwnVariables) {
+TEST(LocalAtomics, WorkOnAThreadsOwnVariables) {
   Ints Out{2, 0};
   onOwnVariable(Out);
   EXPECT_EQ(Out[1], 21);
