@@ -15,7 +15,7 @@ test_packages=(
 )
 bench_packages=(libbenchmark-dev libeigen3-dev libomp-22-dev)
 format_packages=(ca-certificates clang-format-22 git python3 python3-venv)
-lint_packages=("${format_packages[@]}" clang-tidy-22 clang-tools-22 shellcheck)
+lint_packages=("${format_packages[@]}" clang-tidy-22 clang-tools-22 opencl-c-headers shellcheck)
 
 apt_get() {
   local sudo=()
