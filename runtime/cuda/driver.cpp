@@ -23,6 +23,11 @@ template <class Signature> void resolve(driver &loaded, void *library, function<
 
 driver load() {
   driver loaded;
+  // A static C library's dlopen would bring in a second one, under which the driver crashes.
+  if (!dlsym(RTLD_DEFAULT, "dlopen")) {
+    loaded.load_error = "a program linked with -static cannot load it; use -static-libkcc";
+    return loaded;
+  }
   void *library = dlopen(library_name, RTLD_NOW | RTLD_LOCAL);
   if (!library) {
     loaded.load_error = dlerror();
