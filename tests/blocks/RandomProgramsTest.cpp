@@ -30,8 +30,9 @@ TEST(RandomPrograms, BothCpuPathsAndTheDeviceAgree) {
       const std::vector<unsigned> Expected = resultOf(P.WithStacks, Cpu, Block, Parameter);
       EXPECT_NE(Expected, std::vector<unsigned>(Expected.size()));
       EXPECT_EQ(resultOf(P.AsWritten, Cpu, Block, Parameter), Expected);
-      if (kcc::current_device().is_gpu())
+      if (kcc::current_device().is_gpu()) {
         EXPECT_EQ(resultOf(P.AsWritten, kcc::current_device(), Block, Parameter), Expected);
+      }
     }
 }
 

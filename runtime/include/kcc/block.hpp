@@ -28,7 +28,8 @@ template <bool Scans, class T, class Op> T combine_block(T value, Op &op) {
   const bool leads = lane_idx() == live.last();
   const T scanned = scan_lanes(value, op, live);
   if (leads) {
-    __builtin_memcpy(totals[warp], __builtin_addressof(scanned), sizeof(T));
+    __builtin_memcpy(totals[warp], static_cast<const void *>(__builtin_addressof(scanned)),
+                     sizeof(T));
     __atomic_store_n(&live_warps, 0, __ATOMIC_RELAXED);
   }
   kcc_device_sync_block();

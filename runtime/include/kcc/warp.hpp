@@ -16,7 +16,7 @@ template <class T> T read_lane(const T &value, unsigned lane) {
   static_assert(std::is_trivially_copyable_v<T>, "a value passes between threads as bytes");
   constexpr std::size_t count = (sizeof(T) + sizeof(unsigned) - 1) / sizeof(unsigned);
   unsigned words[count] = {};
-  __builtin_memcpy(words, __builtin_addressof(value), sizeof(T));
+  __builtin_memcpy(words, static_cast<const void *>(__builtin_addressof(value)), sizeof(T));
   [&]<std::size_t... Word>(std::index_sequence<Word...>) {
     ((words[Word] = kcc_device_shuffle(words[Word], lane)), ...);
   }(std::make_index_sequence<count>());
