@@ -32,6 +32,9 @@ TEST_F(BuildTools, DependenciesNameTheConfigFileInUseAndThePlugin) {
   EXPECT_THAT(output("kcc -MM app.cpp --kcc-config='my options.toml'"),
               AllOf(HasSubstr("my\\ options.toml"), Not(HasSubstr("kcc."))));
   EXPECT_EQ(output("kcc -MM app.cpp --kcc-config=/dev/null"), "app.o: app.cpp\n");
+  EXPECT_THAT(output(R"($CLANG -fplugin="$prefix/lib/kcc/kcc.so" -std=c++20 -MMD -c app.cpp &&
+                        cat app.d)"),
+              HasSubstr("/kcc.toml"));
 }
 
 TEST_F(BuildTools, CcacheHitsUntilTheConfigFileOrKccChanges) {
@@ -58,7 +61,7 @@ TEST_F(BuildTools, CcacheHitsUntilTheConfigFileOrKccChanges) {
 TEST_F(BuildTools, HostOnlyFlagsLeaveKernelsWorking) {
   for (const std::string Flags :
        {"-O2 -march=native -fcf-protection -fstack-protector-all -D_FORTIFY_SOURCE=2 -flto",
-        "-g --coverage -fsanitize=address", "-O1 -flto=thin -fvisibility=hidden -pg"})
+        "-g --coverage -fsanitize=address,undefined", "-O1 -flto=thin -fvisibility=hidden -pg"})
     EXPECT_EQ(output("kcc app.cpp " + Flags + " && ./a.out"), "42") << Flags;
 }
 
@@ -74,8 +77,11 @@ TEST_F(BuildTools, LinksTheRuntimeStatically) {
   EXPECT_EQ(output("./a.out"), "42");
   EXPECT_EQ(output(OnSimulator + "./a.out"), "42");
   // The linker warns of dlopen.
-  for (const std::string Flag : {"-static", "-static-pie"})
+  for (const std::string Flag : {"-static", "-static-pie"}) {
     EXPECT_EQ(output("kcc app.o " + Flag + " 2>log && ./a.out"), "42") << Flag;
+    EXPECT_EQ(output(OnSimulator + "KCC_DEVICE=auto ./a.out"), "42") << Flag;
+    EXPECT_THAT(run(OnSimulator + "./a.out").Err, HasSubstr("use -static-libkcc")) << Flag;
+  }
 }
 
 TEST_F(BuildTools, RewritesSourcesAsWindowsSavesThem) {
