@@ -5,6 +5,7 @@
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Basic/SourceManager.h>
 #include <llvm/Support/MD5.h>
+#include <llvm/Support/Path.h>
 
 using namespace clang;
 
@@ -49,8 +50,12 @@ private:
            (D.getName() == EntryClassName || D.getName().starts_with(EntryFunctionName));
   }
 
-  unsigned lineOf(const Decl &D) const {
-    return Context.getSourceManager().getPresumedLineNumber(D.getLocation());
+  /// Without the folder, which the rewritten text may spell differently.
+  std::pair<StringRef, unsigned> lineOf(const Decl &D) const {
+    const PresumedLoc Place = Context.getSourceManager().getPresumedLoc(D.getLocation());
+    if (Place.isInvalid())
+      return {};
+    return {llvm::sys::path::filename(Place.getFilename()), Place.getLine()};
   }
 
   void writeDetails(const NamedDecl &D) {
@@ -74,7 +79,7 @@ private:
       Out << Method->getMethodQualifiers().getAsString() << Method->getRefQualifier();
     // Templates can differ in their constraints alone.
     if (const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern())
-      Out << '@' << lineOf(*Pattern);
+      Out << '@' << lineOf(*Pattern).first << ':' << lineOf(*Pattern).second;
   }
 
   void writePosition(const TagDecl &Tag) {
@@ -84,7 +89,7 @@ private:
         Class && Class->isLambda() ? Class->getLambdaContextDecl() : nullptr);
     if (Owner)
       write(*Owner);
-    const unsigned Line = lineOf(Tag);
+    const auto Line = lineOf(Tag);
     unsigned Earlier = 0;
     for (const Decl *Sibling : Tag.getLexicalDeclContext()->decls()) {
       if (Sibling == &Tag)
@@ -92,7 +97,7 @@ private:
       const auto *Other = dyn_cast<TagDecl>(Sibling);
       Earlier += Other && Other->getDeclName() == Tag.getDeclName() && lineOf(*Other) == Line;
     }
-    Out << '@' << Line << '.' << Earlier;
+    Out << '@' << Line.first << ':' << Line.second << '.' << Earlier;
   }
 
   void write(QualType Type) {

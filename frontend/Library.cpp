@@ -91,9 +91,9 @@ bool waitsForOtherThreads(const FunctionDecl &Function) {
 bool isSuppliedByDevice(const FunctionDecl &Function) {
   // Defined in passes/device/library, or turned into instructions by Clang.
   static constexpr StringRef CFunctions[] = {
-      "__assert_fail", "abort",  "abs",    "bcmp",    "labs",   "llabs",
-      "memchr",        "memcmp", "memcpy", "memmove", "memset", "printf",
-      "putchar",       "puts",   "strcmp", "strlen",  "strncmp"};
+      "__assert_fail", "abort",   "abs",    "bcmp",   "div",    "labs",    "ldiv",
+      "lldiv",         "llabs",   "memchr", "memcmp", "memcpy", "memmove", "memset",
+      "printf",        "putchar", "puts",   "strcmp", "strlen", "strncmp"};
   if (isPrimitive(Function))
     return true;
   if (const StringRef Name = cLibraryName(Function); !Name.empty())

@@ -29,7 +29,8 @@ std::optional<GlobalFault> findFault(const VarDecl &Variable) {
   const VarDecl *Initialised = Variable.getInitializingDeclaration();
   if (!Initialised || !Initialised->hasInit())
     return GlobalFault::Undefined;
-  if (!Initialised->hasConstantInitialization())
+  // `const double tau = 2 * pi` is no constant expression unless pi is constexpr, but folds.
+  if (!Initialised->hasConstantInitialization() && !Initialised->evaluateValue())
     return GlobalFault::Dynamic;
   return std::nullopt;
 }

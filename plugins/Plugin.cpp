@@ -12,6 +12,7 @@
 #include <clang/ASTMatchers/ASTMatchFinder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Lex/Preprocessor.h>
 
 using namespace clang;
 
@@ -38,6 +39,14 @@ llvm::Error checkTargets(const CompilerInstance &Compiler, const Options &Opts, 
   return llvm::Error::success();
 }
 
+/// Clang lists in its -MD output whatever __has_include finds.
+void addToDependencies(CompilerInstance &Compiler, StringRef Path) {
+  PPCallbacks *Listeners = Compiler.getPreprocessor().getPPCallbacks();
+  if (Listeners && llvm::sys::fs::is_regular_file(Path))
+    Listeners->HasInclude({}, Path, false, Compiler.getFileManager().getOptionalFileRef(Path),
+                          SrcMgr::C_User);
+}
+
 /// Gives each kernel its stub before Clang generates code for it, and compiles them all at the end.
 class HostConsumer : public ASTConsumer {
 public:
@@ -55,6 +64,7 @@ public:
   void HandleInlineFunctionDefinition(FunctionDecl *Function) override { handle(*Function); }
 
   void HandleTranslationUnit(ASTContext &Context) override {
+    addToDependencies(Compiler, Opts.ConfigFile); // After the source, which -MP takes to be first.
     DiagnosticsEngine &Diags = Context.getDiagnostics();
     if (llvm::Error E = checkTargets(Compiler, Opts, !Kernels.empty()))
       return reportError(Diags, toString(std::move(E)));

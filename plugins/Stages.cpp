@@ -1,5 +1,6 @@
 #include "plugins/Stages.h"
 
+#include "frontend/Constants.h"
 #include "frontend/Frontend.h"
 #include "frontend/Identity.h"
 #include "frontend/Layouts.h"
@@ -13,6 +14,8 @@
 #include "plugins/Report.h"
 
 #include <clang/Frontend/CompilerInstance.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/Support/TimeProfiler.h>
 
 using namespace clang;
@@ -21,12 +24,25 @@ using llvm::Error;
 namespace kcc::detail {
 namespace {
 
+/// LLVM's own handler would end the process, and leave the output file behind.
+void forwardError(const llvm::DiagnosticInfo *Info, void *Diags) {
+  if (Info->getSeverity() != llvm::DS_Error)
+    return;
+  std::string Message = "cannot generate device code: ";
+  llvm::raw_string_ostream Out(Message);
+  llvm::DiagnosticPrinterRawOStream Printer(Out);
+  Info->print(Printer);
+  reportError(*static_cast<DiagnosticsEngine *>(Diags), StringRef(Message).trim());
+}
+
 /// One file's way through the stages. Each stage reads what the earlier ones left here.
 class Build {
 public:
   explicit Build(const HostCompile &Host)
       : Host(Host), Opts(Host.Opts), Diags(Host.Compiler.getDiagnostics()),
-        Reached(Host.Compiler.getASTContext(), Host.Kernels) {}
+        Reached(Host.Compiler.getASTContext(), Host.Kernels) {
+    Context.setDiagnosticHandlerCallBack(forwardError, &Diags);
+  }
 
   void run() {
     // clang-format off
@@ -68,8 +84,11 @@ private:
   }
 
   Error compile() {
-    Program.IR = compileCuda(Host.Compiler, CudaArguments, Cuda, Context,
-                             [&](const ASTContext &Device) { compareLayouts(Reached, Device); });
+    Program.IR =
+        compileCuda(Host.Compiler, CudaArguments, Cuda, Context, [&](const ASTContext &Device) {
+          compareLayouts(Reached, Device);
+          compareConstants(Reached, Device);
+        });
     return Error::success();
   }
 

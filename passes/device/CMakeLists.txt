@@ -3,4 +3,4 @@ kcc_compiler_library(kcc_device llvm
   Memory.cpp Needs.cpp Program.cpp SerialStores.cpp Simplify.cpp Utilities.cpp)
 target_link_libraries(kcc_device PUBLIC kcc_math)
 kcc_embed_device_library(kcc_device KccSupportLibrary
-  library/Failure.cpp library/Print.cpp library/Strings.cpp)
+  library/Division.cpp library/Failure.cpp library/Print.cpp library/Strings.cpp)

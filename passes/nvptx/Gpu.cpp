@@ -9,6 +9,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -21,8 +22,12 @@ namespace kcc::detail {
 
 static unsigned versionFor(const Module &M, unsigned Arch) {
   constexpr unsigned FirstWithAlloca = 73;
+  const auto MovesStack = [](const Instruction &I) {
+    return isDynamicAlloca(I) ||
+           PatternMatch::match(&I, PatternMatch::m_Intrinsic<Intrinsic::stacksave>());
+  };
   const bool GrowsStack =
-      any_of(M, [](const Function &F) { return any_of(instructions(F), isDynamicAlloca); });
+      any_of(M, [&](const Function &F) { return any_of(instructions(F), MovesStack); });
   return std::max(ptxVersion(Arch), GrowsStack ? FirstWithAlloca : 0);
 }
 

@@ -94,7 +94,8 @@ struct cpu_block {
   uint32_t block_dim[3];
   uint32_t block_idx[3];
   uint32_t dynamic_shared_bytes;
-  /// Aligned to 128 bytes: `static_shared_bytes`, then the dynamic shared memory.
+  /// `static_shared_bytes`, then the dynamic shared memory. Aligned to the largest power of two
+  /// in the former, and to at least 128 bytes.
   void *shared;
   /// Called after a failure is logged. Leaves the block's code at once and never returns.
   void (*abandon)(const cpu_block *);

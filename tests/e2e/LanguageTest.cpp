@@ -133,6 +133,7 @@ TEST(Library, ComplexNumbers) {
 
 constexpr std::array<int, 5> Primes{2, 3, 5, 7, 11};
 const float Weights[] = {0.5F, 0.25F, 2};
+const double Pi = 3.25, Tau = 2 * Pi; // Tau is no constant expression, but needs no code.
 const char *const Names[] = {"x", "yz"};
 constexpr const int *ThirdPrime = &Primes[2];
 template <class T> struct Tables {
@@ -155,8 +156,8 @@ TEST(Reach, ConstantTablesIndexedAtRunTime) {
     constexpr short Automatic[] = {9, 2, 6};
     return Primes[N % 5] + Weights[N % 3] + Names[N % 2][0] + ThirdPrime[N % 2] +
            Tables<int>::Small[N % 3] + Tables<int>::Later[N % 2] + std::min(N, Tables<int>::One) +
-           Pair<7>[N % 2] + Squares[N * 499] + Static[N % 3] + Automatic[N % 3] +
-           std::min(std::numbers::e_v<float>, float(N));
+           Pair<7>[N % 2] + Squares[N * 499] + Static[N % 3] + std::min(Tau, 1.0 * N) + Tau +
+           Automatic[N % 3] + std::min(std::numbers::e_v<float>, float(N));
   });
 }
 
@@ -259,7 +260,8 @@ TEST(Values, KeepTheirCppMeaning) {
         std::pow(N % 11, N % 7), std::pow(static_cast<float>(N), 2.F), pow(N, 2),
         static_cast<float>(static_cast<int>(X)), static_cast<double>(static_cast<float>(Wide)),
         static_cast<int>(static_cast<float>(16777217 + N)), std::fmod(X * 1e9F, 3.F),
-        std::fpclassify(X), std::numeric_limits<float>::denorm_min() * static_cast<float>(N));
+        std::fpclassify(X), std::div(N, -7).rem, std::div(-9L * N, 4L).quot,
+        std::numeric_limits<float>::denorm_min() * static_cast<float>(N));
   });
 }
 
