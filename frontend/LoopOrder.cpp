@@ -76,8 +76,10 @@ std::vector<Access> accessesOf(const CXXForRangeStmt &Loop, const CallExpr &Grid
     if (const std::optional<Subscript> Element = asSubscript(*S)) {
       IndexPrinter Printer(Loop, Inside, Context);
       std::string Owner = Printer.print(Element->Indices);
-      Owner =
-          Printer.UsesPosition ? Owner + " in " + Printer.print(dealingBounds(Grid, Context)) : "";
+      if (Printer.UsesPosition)
+        Owner += " in " + Printer.print(dealingBounds(Grid, Context));
+      else
+        Owner.clear();
       const Stmt *Mutation = Mutations.findMutation(cast<Expr>(S));
       Accesses.push_back({Element->Of.Name, Owner,
                           !Mutation || isa<CompoundAssignOperator, UnaryOperator>(Mutation),

@@ -7,7 +7,7 @@ compiler_packages=(
 )
 deb_packages=(dpkg-dev file)
 integration_packages=(
-  "${deb_packages[@]}" clangd-22 googletest libopenmpi-dev make man-db openmpi-bin
+  "${deb_packages[@]}" clangd-22 gdb git googletest libopenmpi-dev make man-db openmpi-bin
 )
 test_packages=(
   "${compiler_packages[@]}" libclang-rt-22-dev libeigen3-dev libglm-dev libgmock-dev libgtest-dev

@@ -76,8 +76,8 @@ private:
     const bool IsArithmetic =
         isa<BinaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst, MinMaxIntrinsic>(I) &&
         I.getType()->isIntOrPtrTy();
-    return --Budget >= 0 && (IsArithmetic || isQuery(I)) &&
-           all_of(I.operands(), [&](const Value *V) {
+    --Budget;
+    return Budget >= 0 && (IsArithmetic || isQuery(I)) && all_of(I.operands(), [&](const Value *V) {
              return !isRepeated(*V) || isCheap(*cast<Instruction>(V), Budget);
            });
   }

@@ -98,8 +98,8 @@ void traceBlock(Value &Block, std::optional<int64_t> Offset, const KernelDescrip
     std::optional<uint64_t> Size;
     if (isa<LoadInst>(I))
       Size = Layout.getTypeStoreSize(I.getType());
-    else if (Copy && Copy->getLengthInBytes())
-      Size = Copy->getLengthInBytes()->getZExtValue();
+    else if (Copy && isa<ConstantInt>(Copy->getLength()))
+      Size = cast<ConstantInt>(Copy->getLength())->getZExtValue();
     for (auto [Argument, Use] : zip_equal(Kernel.Memory, Uses)) {
       const int64_t Start = Argument.Layout.data_offset;
       if (Offset && Size &&

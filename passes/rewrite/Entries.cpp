@@ -33,7 +33,7 @@ std::string entryOpening(const FunctionDecl &Function, bool ThroughHostFunction)
   const std::string Parameters = parameterList(Function, [](const std::string &P, StringRef Dots) {
     return "decltype(" + P + ")" + Dots.str() + " " + P;
   });
-  const std::string Entry =
+  std::string Entry =
       " struct " + EntryClassName.str() + " { static __global__ void " + Name + Parameters + " {";
   if (!ThroughHostFunction)
     return Entry;

@@ -95,7 +95,7 @@ TextEdit TokenEditor::expandMacro(Position &Last) const {
   // Names that the preprocessor left alone, as in `#define f(x) f(x, 0)`, must not expand now.
   std::string Opening, Closing;
   for (const std::string &Name : StillMacros) {
-    Opening += "\n#pragma push_macro(\"" + Name + "\")\n#undef " + Name;
+    Opening += (Twine("\n#pragma push_macro(\"") + Name + "\")\n#undef " + Name).str();
     Closing += "\n#pragma pop_macro(\"" + Name + "\")";
   }
   // Later uses of __COUNTER__ must keep their values.

@@ -26,20 +26,30 @@ private:
 grid_job::grid_job(abi::cpu_entry entry, const launch_request &request, runner_list runners,
                    unsigned workers)
     : entry_(entry), request_(request), runners_(runners), block_count_(volume(request.shape.grid)),
-      batch_(std::max<std::uint64_t>(1, block_count_ / (workers * batches_per_worker))) {}
+      batch_(std::max<std::uint64_t>(1, block_count_ / (workers * batches_per_worker))),
+      slice_count_(std::min<std::uint64_t>({workers, slices_.size(), block_count_})) {
+  for (unsigned k = 0; k < slice_count_; ++k) {
+    slices_[k].next.store(k == 0 ? 0 : slices_[k - 1].end, std::memory_order_relaxed);
+    slices_[k].end = block_count_ / slice_count_ * (k + 1) +
+                     std::min<std::uint64_t>(k + 1, block_count_ % slice_count_);
+  }
+}
 
 std::uint64_t grid_job::unclaimed() const {
-  return failed_ ? 0 : block_count_ - std::min(next_.load(), block_count_);
+  std::uint64_t count = 0;
+  for (const slice &part : std::span(slices_).first(slice_count_))
+    count += part.end - std::min(part.next.load(), part.end);
+  return failed_ ? 0 : count;
 }
 
 std::uint64_t grid_job::work(clock::time_point deadline) {
-  return is_cooperative(request_.code.descriptor) ? resume_blocks(deadline)
-                                                  : run_blocks(*runners_[0], deadline);
+  return is_cooperative(request_.code.descriptor) ? resume_blocks(0, deadline)
+                                                  : run_blocks(*runners_[0], 0, deadline);
 }
 
-void grid_job::help() noexcept {
+void grid_job::help(unsigned worker) noexcept {
   if (is_cooperative(request_.code.descriptor)) {
-    work();
+    resume_blocks(worker, clock::time_point::max());
     return;
   }
   std::optional<runner_lease> own;
@@ -48,31 +58,39 @@ void grid_job::help() noexcept {
   } catch (const std::exception &) {
     return;
   }
-  run_blocks(*own->runners()[0], clock::time_point::max());
+  run_blocks(*own->runners()[0], worker, clock::time_point::max());
 }
 
 template <class Seek, class Run>
-std::uint64_t grid_job::take_batches(clock::time_point deadline, Seek seek, Run run) {
+std::uint64_t grid_job::take_batches(unsigned worker, clock::time_point deadline, Seek seek,
+                                     Run run) {
   std::uint64_t ran = 0;
-  do {
-    const std::uint64_t first = next_.fetch_add(batch_, std::memory_order_relaxed);
-    if (first >= block_count_)
-      break;
+  for (unsigned emptied = 0; emptied < slice_count_;) {
+    slice &part = slices_[(worker + emptied) % slice_count_];
+    const std::uint64_t first = part.next.fetch_add(batch_, std::memory_order_relaxed);
+    if (first >= part.end) {
+      ++emptied;
+      continue;
+    }
     seek(first);
-    for (std::uint64_t left = std::min(batch_, block_count_ - first); left != 0; --left, ++ran) {
+    for (std::uint64_t left = std::min(batch_, part.end - first); left != 0; --left, ++ran) {
       if (failed_.load(std::memory_order_relaxed))
         return ran;
       run();
     }
-  } while (deadline == clock::time_point::max() || clock::now() < deadline);
+    if (deadline != clock::time_point::max() && clock::now() >= deadline)
+      break;
+  }
   return ran;
 }
 
-std::uint64_t grid_job::run_blocks(block_runner &runner, clock::time_point deadline) {
+std::uint64_t grid_job::run_blocks(block_runner &runner, unsigned worker,
+                                   clock::time_point deadline) {
   std::uint64_t ran = 0;
   auto body = [&] {
     ran = take_batches(
-        deadline, [&](std::uint64_t first) { runner.seek(first); }, [&] { runner.run_block(); });
+        worker, deadline, [&](std::uint64_t first) { runner.seek(first); },
+        [&] { runner.run_block(); });
   };
   const default_floating_point environment;
   runner.start([](void *address) { (*static_cast<decltype(body) *>(address))(); }, &body);
@@ -80,11 +98,12 @@ std::uint64_t grid_job::run_blocks(block_runner &runner, clock::time_point deadl
   return ran;
 }
 
-std::uint64_t grid_job::resume_blocks(clock::time_point deadline) {
+std::uint64_t grid_job::resume_blocks(unsigned worker, clock::time_point deadline) {
   const default_floating_point environment;
   std::uint64_t index = 0;
   return take_batches(
-      deadline, [&](std::uint64_t first) { index = first; }, [&] { resume(*runners_[index++]); });
+      worker, deadline, [&](std::uint64_t first) { index = first; },
+      [&] { resume(*runners_[index++]); });
 }
 
 void grid_job::resume(block_runner &runner) {

@@ -78,10 +78,10 @@ public:
   }
 
 private:
-  static void visit(job_slot &slot) {
+  static void visit(job_slot &slot, unsigned worker) {
     ++slot.visitors.value;
     if (grid_job *job = slot.job)
-      job->help();
+      job->help(worker);
     if (--slot.visitors.value == 0)
       slot.visitors.wake(1);
   }
@@ -89,17 +89,19 @@ private:
   static void *serve(void *address) {
     pthread_setname_np(pthread_self(), "kcc-worker");
     pool &self = *static_cast<pool *>(address);
+    const unsigned worker = ++self.started_;
     for (;;) {
       const std::uint32_t seen = self.offers_.value;
       for (job_slot &slot : self.slots_)
         if (slot.job)
-          visit(slot);
+          visit(slot, worker);
       self.offers_.wait_while(seen);
     }
   }
 
   std::array<job_slot, 16> slots_;
   watched_counter offers_;
+  std::atomic<unsigned> started_ = 0;
 };
 
 constinit std::atomic<pool *> running_pool = nullptr;

@@ -28,6 +28,7 @@ using CUfunction = CUfunc_st *;
 using CUmodule = CUmod_st *;
 using CUstream = CUstream_st *;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member.
 #define KCC_CUDA_CONSTANT(name, value) constexpr int name = (value);
 #include "runtime/cuda/constants.def"
 

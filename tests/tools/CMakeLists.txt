@@ -18,3 +18,8 @@ target_compile_definitions(kcc_installed_tests PRIVATE
   KCC_SIMULATOR_FOLDER="${PROJECT_BINARY_DIR}/tests/gpusim")
 gtest_discover_tests(kcc_installed_tests DISCOVERY_MODE PRE_TEST
   PROPERTIES FIXTURES_REQUIRED installed_kcc)
+
+# It builds kcc again, which is quick only because ./dev shares one ccache between checkouts.
+add_test(NAME InstallFromGit
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install-from-git.sh" "${PROJECT_SOURCE_DIR}")
+set_tests_properties(InstallFromGit PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800)

@@ -38,7 +38,9 @@ struct TextWriter {
 void formatMessage(TextWriter Out, const char *Format, const char *Text, uint64_t Number,
                    uint64_t NextNumber) {
   for (*Out.Next = 0; *Format; ++Format) {
-    if (*Format != '%' || !Format[1] || *++Format == '%') {
+    const bool Converts = *Format == '%' && Format[1];
+    Format += Converts;
+    if (!Converts || *Format == '%') {
       Out.put(*Format);
     } else if (*Format == 's') {
       Out.put(Text);

@@ -60,7 +60,8 @@ template <class Items> void append(device_log &Log, record_kind Kind, Items Writ
     Out.number(static_cast<uint8_t>(Kind), 1);
     WriteItems(Out);
     Total = Out.Size;
-    if (Pass == 1 || !(Out = {reserve(Log, Total), 0}).Start)
+    Out = {Pass == 0 ? reserve(Log, Total) : nullptr, 0};
+    if (!Out.Start)
       return;
   }
 }
