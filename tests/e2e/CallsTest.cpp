@@ -80,7 +80,7 @@ TEST(Calls, RunOneThreadWithoutLoopOrIndex) {
   EXPECT_EQ(kcc::stats().launches, Before + 2);
 }
 
-enum class Colour : signed char { Red = -3 };
+enum class Colour : short { Red = -3 };
 struct Empty {};
 struct alignas(64) Aligned {
   int Value;
@@ -95,6 +95,7 @@ struct Counted {
   Counted(const Counted &Other) : Copies(Other.Copies + 1) {}
 };
 
+// NOLINTBEGIN(performance-unnecessary-value-param): a kernel takes no references.
 [[kernel]] void unpack(bool Flag, Colour Shade, Empty, short Small, Aligned Wide, __int128 Huge,
                        int /*unnamed*/, std::complex<double> Z, Bits Packed,
                        std::optional<char> Maybe, const Counted Copied, int Aligned::*Member,
@@ -111,6 +112,8 @@ struct Counted {
   Out[8] = Copied.Copies;
   Out[9] = static_cast<long>(reinterpret_cast<std::uintptr_t>(&Wide) % 64);
 }
+
+// NOLINTEND(performance-unnecessary-value-param)
 
 TEST(Parameters, ArriveAsBytes) {
   std::array<long, 10> Out{};

@@ -103,7 +103,7 @@ template <class T> int sizeOnDevice() {
   return onDevice([](int) { return int{sizeof(T)}; }, 1)[0];
 }
 // clang-format off
-#define TWO_LAMBDAS 10 * onDevice([](int) { return 3; }, 1)[0] + onDevice([](int) { return 4; }, 1)[0]
+#define TWO_LAMBDAS (10 * onDevice([](int) { return 3; }, 1)[0] + onDevice([](int) { return 4; }, 1)[0])
 
 TEST(Declarations, TellLambdasAndLocalTypesApart) {
   EXPECT_EQ(10 * onDevice([](int) { return 1; }, 1)[0] + onDevice([](int) { return 2; }, 1)[0], 12);

@@ -35,7 +35,7 @@ constexpr int FirstCaseLine = __LINE__ + 6;
     case 1: throw std::invalid_argument("100% wrong");
     case 2: throw std::runtime_error("index " + std::to_string(I) + " is bad");
     case 3: Out[I] = Three.at(Seven); break;
-    case 4: Out[I] = (Seven > 0 ? std::nullopt : std::optional(1)).value(); break;
+    case 4: Out[I] = (Seven > 0 ? std::nullopt : std::optional(1)).value(); break; // NOLINT: it must throw.
     case 5: Out[I] = std::get<int>(Seven > 0 ? std::variant<char, int>('c') : 1); break;
     case 6: std::abort();
     case 7: [&] { if (Seven > 0) throw 7; }(); break;

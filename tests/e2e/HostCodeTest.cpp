@@ -24,6 +24,7 @@ template <class T> int operator<<(int Left, Printable<T> Right) { return Left + 
 // clang-format off
 template int operator<<<int>(int, Printable<int>);
 // clang-format on
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): it makes Clang emit every member.
 template class std::map<std::string, long double>;
 
 [[gnu::target_clones("avx2", "default")]] int cloned(int V) { return V + 1; }

@@ -27,6 +27,7 @@ TEST(Eigen, Decompositions) {
       1e-9, 10);
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a kernel takes no references.
 [[kernel]] void transform(Eigen::Matrix4f M, std::span<Eigen::Vector4f> Points) {
   for (auto I : kcc::grid(Points.size()))
     Points[I] = M.inverse() * Points[I];

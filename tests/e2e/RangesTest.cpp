@@ -16,6 +16,7 @@ static_assert(kcc::range(10, 0, -3)[3] == 1 && kcc::range(10, 0, -3).size() == 4
 
 template <class T> std::vector<T> expectedValues(T Start, T Stop, T Step) {
   std::vector<T> Values;
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): it is a number here.
   for (__int128 V = Start; Step > 0 ? V < Stop : V > Stop; V += Step)
     Values.push_back(static_cast<T>(V));
   return Values;

@@ -3,6 +3,10 @@
 #include <gtest/gtest.h>
 #include <kcc/kcc.hpp>
 
+#ifndef KCC_TEST_PROFILE
+#define KCC_TEST_PROFILE Native // As --math is by default.
+#endif
+
 namespace kcc::detail::test {
 namespace {
 

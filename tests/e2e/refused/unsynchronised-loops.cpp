@@ -6,22 +6,22 @@ using Floats = std::span<float>;
   for (auto I : kcc::grid(A.size()))
     A[I] = 1;
   for (auto I : kcc::grid(A.size() - 1))
-    B[I] =
-        A[I +
-          1]; // expected-warning {{reads elements of 'A' that other threads may still be writing}}
+    // expected-warning@+1 {{reads elements of 'A' that other threads may still be writing}}
+    B[I] = A[I + 1];
 }
 [[kernel]] void otherStart(Floats A, Floats B) {
   for (auto I : kcc::grid(A.size()))
     A[I] = 1;
   for (auto I : kcc::grid(1, A.size()))
-    B[I] = A[I]; // expected-warning {{kcc::sync_grid()}}
+    // expected-warning@+1 {{kcc::sync_grid()}}
+    B[I] = A[I];
 }
 [[kernel]] void writesBack(Floats A, Floats B) {
   for (auto I : kcc::grid(1, A.size()))
     B[I] = A[I - 1];
   for (auto I : kcc::grid(1, A.size()))
-    A[I] =
-        B[I]; // expected-warning {{writes elements of 'A' that other threads may still be reading}}
+    // expected-warning@+1 {{writes elements of 'A' that other threads may still be reading}}
+    A[I] = B[I];
 }
 
 [[kernel]] void ownElements(kcc::view<float, 2> A, Floats B, Floats C, int W) {
