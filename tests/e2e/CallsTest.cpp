@@ -98,7 +98,7 @@ struct Counted {
 // NOLINTBEGIN(performance-unnecessary-value-param): a kernel takes no references.
 [[kernel]] void unpack(bool Flag, Colour Shade, Empty, short Small, Aligned Wide, __int128 Huge,
                        int /*unnamed*/, std::complex<double> Z, Bits Packed,
-                       std::optional<char> Maybe, const Counted Copied, int Aligned::*Member,
+                       std::optional<short> Maybe, const Counted Copied, int Aligned::*Member,
                        std::span<long, 10> Out) {
   Wide.Value += 1; // A parameter is the thread's own copy.
   Out[0] = Flag;
