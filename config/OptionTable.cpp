@@ -18,6 +18,7 @@ constexpr unsigned OldestGpuArch = 75;
 constexpr unsigned MaxStackBytes = 512 * 1024;
 
 // Each lists its enumeration's values in order.
+constexpr std::string_view SimdChoices = "auto|always|never";
 constexpr std::string_view MathChoices = "native|uniform|fast";
 constexpr std::string_view CastingChoices = "no|equiv|safe|same_kind|unsafe";
 constexpr std::string_view LiteralChoices = "exact|weak";
@@ -111,11 +112,13 @@ Outcome setStackBytes(std::string_view Value, Options &Result) {
 
 using enum OptionPlace;
 
-constexpr std::array<OptionInfo, 10> Table{{
+constexpr std::array<OptionInfo, 11> Table{{
     {"gpu-arch", "sm_N,...", "GPUs to build for (sm_75)", ConfigFile, setGpuArchs,
      /*IsList=*/true},
     {"cpu-arch", "NAME,...", "CPU variants (x86-64, -v3 and -v4)", ConfigFile, setCpuArchs,
      /*IsList=*/true},
+    {"cpu-simd", SimdChoices, "When the CPU code is vectorised (auto)", ConfigFile,
+     setChoice<SimdPolicy, &Options::CpuSimd, SimdChoices>},
     {"math", MathChoices, "Math library and rounding (native)", ConfigFile,
      setChoice<MathProfile, &Options::Math, MathChoices>},
     {"casting", CastingChoices, "Implicit conversions allowed (unsafe)", ConfigFile,

@@ -9,6 +9,7 @@
 namespace kcc::detail {
 
 enum class MathProfile { Native, Uniform, Fast };
+enum class SimdPolicy { Auto, Always, Never };
 enum class CastingRule { No, Equiv, Safe, SameKind, Unsafe };
 enum class LiteralRule { Exact, Weak };
 enum class EmitStage { Cuda, Llvm, Ptx, Cubin };
@@ -18,10 +19,12 @@ struct Options {
   /// The N of each sm_N that the user named, ascending. Each gets machine code.
   std::vector<unsigned> GpuArchs;
   std::vector<std::string> CpuArchs{"x86-64", "x86-64-v3", "x86-64-v4"};
+  SimdPolicy CpuSimd = SimdPolicy::Auto;
   MathProfile Math = MathProfile::Native;
   CastingRule Casting = CastingRule::Unsafe;
   LiteralRule Literals = LiteralRule::Exact;
   unsigned StackBytes = 4096;
+  bool Check = false;
   std::optional<EmitStage> Emit;
   /// Where the emitted stage goes; "-" is standard output.
   std::string EmitOutput = "-";

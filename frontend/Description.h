@@ -53,6 +53,11 @@ struct KernelDescription {
   std::vector<uint32_t> SharedOffsets;
   /// How many neighbouring iterations the CPU deals at a time; 0 lets each loop choose.
   uint32_t CpuRunLength = 0;
+  /// How many neighbouring threads share a run on the CPU.
+  uint32_t CpuGangSize = 1;
+  /// How many threads the CPU code runs as the lanes of a vector; 0 if it does not.
+  uint32_t CpuLanes = 0;
+  std::string CpuLanesObstacle;         ///< Why not, if that was tried.
   std::array<uint32_t, 3> FixedBlock{}; ///< All 0 where any shape will do.
 };
 

@@ -80,7 +80,8 @@ static void addEntry(Function &Body, const KernelDescription &Kernel) {
   Value *Thread = ConstantPointerNull::get(B.getPtrTy());
   callLibrary(B, "kcc_cpu_run",
               {Runner.getArg(0), Runner.getArg(1), OwnStacks ? Runner.getArg(2) : Thread, &Body,
-               Offsets, B.getInt32(Kernel.SharedBytes), B.getInt32(Kernel.CpuRunLength)});
+               Offsets, B.getInt32(Kernel.SharedBytes), B.getInt32(Kernel.CpuRunLength),
+               B.getInt32(Kernel.CpuGangSize)});
   if (OwnStacks) {
     Function &Entry = addWrapper(B, Runner, Kernel, 2);
     callLibrary(B, "kcc_cpu_start_threads", {Entry.getArg(0), Entry.getArg(1), &Runner});
@@ -90,7 +91,8 @@ static void addEntry(Function &Body, const KernelDescription &Kernel) {
 void buildBlockEntries(Module &M, MutableArrayRef<KernelDescription> Kernels,
                        TargetMachine &Machine) {
   for (KernelDescription &Kernel : Kernels) {
-    Kernel.CpuBarrierObstacle = loopOverThreads(*M.getFunction(Kernel.Entry), Kernel, Machine);
+    if (Kernel.CpuBarrierObstacle.empty())
+      Kernel.CpuBarrierObstacle = loopOverThreads(*M.getFunction(Kernel.Entry), Kernel, Machine);
     if (!Kernel.CpuBarrierObstacle.empty())
       Kernel.CpuBarrierPath = "general";
   }

@@ -11,7 +11,8 @@ using namespace llvm;
 namespace kcc::detail {
 
 static bool answersEachThreadDifferently(const Function *F) {
-  return F->getName() == "kcc_device_thread_idx" || F->getName() == "kcc_device_thread_rank" ||
+  return is_contained({"kcc_device_thread_idx", "kcc_device_gang_rank", "kcc_device_gang_lane"},
+                      F->getName()) ||
          isWait(F) || any_of(instructions(*F), [](const Instruction &I) {
            return I.isAtomic() || I.isVolatile();
          });

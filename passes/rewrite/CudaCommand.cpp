@@ -143,6 +143,8 @@ llvm::Expected<Arguments> cudaArguments(CompilerInstance &Host, const Options &O
     return llvm::createStringError("Clang refuses kcc's options for the device compile");
   // Eigen then takes its scratch space from the stack, with no heap to fall back on.
   Args.emplace_back("-DEIGEN_STACK_ALLOCATION_LIMIT=~0UL");
+  if (Host.getLangOpts().getSignedOverflowBehavior() == LangOptions::SOB_Trapping)
+    Args.emplace_back("-DKCC_DETAIL_OVERFLOW_TRAPS");
   addHostMacros(Host, *Device, Args);
   for (const StringRef Cure : HostCodeCures)
     Args.push_back(Cure.str());

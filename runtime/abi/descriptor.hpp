@@ -127,8 +127,14 @@ enum kernel_flags : uint32_t {
   uniform_shape = 1U << 4,
   /// Calls sync_grid, so all its blocks must run at once.
   cooperative = 1U << 5,
+  /// The CPU code runs threads as SIMD lanes, so a plain call does best with blocks of
+  /// `gang_block`.
+  runs_gangs = 1U << 6,
+  /// The CPU code reports its accesses to the runtime's checker.
+  checked = 1U << 7,
 };
 
+inline constexpr uint32_t gang_block = 16;
 inline constexpr uint32_t uniform_grid = 256;
 /// In place of `uniform_grid` for a cooperative kernel: few enough for any GPU to hold.
 inline constexpr uint32_t uniform_cooperative_grid = 4;

@@ -73,9 +73,10 @@ public:
 
   [[nodiscard]] std::size_t max_shared_bytes() const override { return shared_memory_limit; }
 
-  shape filling_shape(kernel_code &, std::optional<dim3> block) override {
+  shape filling_shape(kernel_code &code, std::optional<dim3> block) override {
     const unsigned workers = worker_count();
-    return {workers == 1 ? 1 : workers * blocks_per_worker, block.value_or(1)};
+    const unsigned threads = code.descriptor.flags & abi::runs_gangs ? abi::gang_block : 1;
+    return {workers == 1 ? 1 : workers * blocks_per_worker, block.value_or(threads)};
   }
 
   std::uint64_t resident_blocks(kernel_code &, const shape &wanted) override {

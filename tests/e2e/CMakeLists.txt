@@ -16,6 +16,7 @@ kcc_add_e2e_test(e2e_libraries SOURCES LibrariesTest.cpp
 kcc_add_e2e_test(e2e_host_code SOURCES HostCodeTest.cpp
   FLAGS -std=gnu++20 -march=x86-64-v2 -fcf-protection=full -fstack-protector-strong -fopenmp-simd
         -D_FORTIFY_SOURCE=2 -fPIC --gpu-arch=sm_75,sm_90)
+kcc_add_e2e_test(e2e_trapping_overflow SOURCES RangesTest.cpp FLAGS -ftrapv --cpu-arch=x86-64)
 kcc_add_e2e_test(e2e_weak_literals SOURCES WeakLiteralsTest.cpp FLAGS --literals=weak)
 
 # Clang's -verify matches each diagnostic against an expected-* comment, and allows no other.

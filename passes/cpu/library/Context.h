@@ -13,6 +13,7 @@ struct CpuContext {
   const uint32_t *SharedOffsets;
   uint32_t StaticSharedBytes;
   uint32_t RunLength; ///< For every grid loop; 0 lets each choose.
+  uint32_t GangSize;  ///< The lanes that deal grid loops together, where the block allows.
   mutable uint32_t ThreadIdx[3];
 };
 

@@ -18,6 +18,8 @@ uint32_t kcc_device_thread_idx(int Axis);
 uint32_t kcc_device_block_idx(int Axis);
 uint32_t kcc_device_block_dim(int Axis);
 uint32_t kcc_device_grid_dim(int Axis);
+uint32_t kcc_device_gang_size();
+uint64_t kcc_device_gang_count();
 
 [[clang::convergent]] void kcc_device_sync_block();
 }

@@ -22,6 +22,7 @@ KCC_PRIMITIVE uint32_t kcc_device_block_idx(int Axis) { return KCC_REGISTER(ctai
 KCC_PRIMITIVE uint32_t kcc_device_block_dim(int Axis) { return KCC_REGISTER(ntid); }
 KCC_PRIMITIVE uint32_t kcc_device_grid_dim(int Axis) { return KCC_REGISTER(nctaid); }
 
+KCC_PRIMITIVE uint32_t kcc_device_gang_size() { return 1; }
 KCC_PRIMITIVE uint64_t kcc_device_run_length(uint64_t /*Count*/) { return 1; }
 
 KCC_PRIMITIVE const abi::argument_header *kcc_device_header() { return &context().Header; }

@@ -23,11 +23,12 @@ template <class T, std::size_t Rank> struct row_counter : counter<T> {
 /// One thread's part of a grid loop, piece by piece.
 template <class T, std::size_t Rank> struct grid_share : dealer<Rank> {
   progression<T> last_axis;
+  T lane_step; ///< From one of a thread's values in a piece to the next.
 
   auto piece() const {
     const auto &at = this->position();
-    const counter<T> along{
-        {last_axis[at.back()], last_axis.step, static_cast<distance_t<T>>(this->piece_length())}};
+    const counter<T> along{{last_axis[at.back() + kcc_device_gang_lane()], lane_step,
+                            static_cast<distance_t<T>>(this->lane_length())}};
     if constexpr (Rank == 1)
       return along;
     else if constexpr (Rank == 2)
@@ -43,7 +44,7 @@ public:
   using value_type = std::conditional_t<Rank == 1, T, std::array<T, Rank>>;
   using difference_type = std::ptrdiff_t;
 
-  explicit grid_iterator(grid_share<T, Rank> share) : share_(share), piece_(share.piece()) {}
+  explicit grid_iterator(grid_share<T, Rank> share) : share_(share) { find_piece(); }
 
   value_type operator*() const { return piece_.value(); }
   grid_iterator &operator++() {
@@ -51,7 +52,7 @@ public:
       piece_.next();
     } else {
       share_.next();
-      piece_ = share_.piece();
+      find_piece();
     }
     return *this;
   }
@@ -59,6 +60,12 @@ public:
   bool operator==(std::default_sentinel_t) const { return !share_.more(); }
 
 private:
+  void find_piece() {
+    while (!share_.has_piece() && share_.more())
+      share_.next();
+    piece_ = share_.piece();
+  }
+
   grid_share<T, Rank> share_;
   decltype(share_.piece()) piece_;
 };
@@ -72,7 +79,10 @@ public:
   std::default_sentinel_t end() const { return {}; }
 
   friend grid_share<T, Rank> kcc_dealt(grid_range range) {
-    return {dealer<Rank>(range.extents_), range.last_axis_};
+    T lane_step;
+    const bool overflows =
+        __builtin_mul_overflow(range.last_axis_.step, kcc_device_gang_size(), &lane_step);
+    return {dealer<Rank>(range.extents_, !overflows), range.last_axis_, lane_step};
   }
 
 private:

@@ -10,15 +10,17 @@
 namespace kcc::detail {
 inline namespace KCC_DETAIL_MODE {
 
-/// Deals a row-major index space round the threads in runs of neighbours. The device picks the
+/// Deals a row-major index space round the gangs in runs of neighbours. The device picks the
 /// length of a run: 1 on a GPU, where neighbouring threads should touch neighbouring memory, and
 /// long on the CPU, where a run becomes a SIMD loop. A run is visited in pieces that end with
-/// their row. Only the constructor divides.
+/// their row. A piece either gives all lanes of the gang the same number of iterations, or is
+/// shorter than the gang. Only the constructor divides.
 template <std::size_t Rank> class dealer {
 public:
   using digits = std::array<std::uint64_t, Rank>;
 
-  explicit dealer(digits extents) : extents_(extents) {
+  /// Unless `may_stride`, no piece is longer than the gang.
+  dealer(digits extents, bool may_stride) : extents_(extents), may_stride_(may_stride) {
     std::uint64_t count = extents[0];
     bool overflows = false, empty = count == 0;
     for_each_inner_axis([&](std::size_t axis) {
@@ -32,8 +34,8 @@ public:
       extents_[0] = 0;
     }
     left_ = run_ = kcc_device_run_length(count);
-    position_ = split(kcc_device_thread_rank() * run_);
-    gap_ = split((kcc_device_thread_count() - 1) * run_);
+    position_ = split(kcc_device_gang_rank() * run_);
+    gap_ = split((kcc_device_gang_count() - 1) * run_);
   }
 
   bool more() const { return kcc_device_grid_continues(position_[0] < extents_[0]); }
@@ -43,7 +45,21 @@ public:
     const std::uint64_t rest_of_row = extents_[last] - position_[last];
     if (run_ == 1) // A constant on a GPU, where the loop over a piece then vanishes.
       return 1;
-    return left_ < rest_of_row ? left_ : rest_of_row;
+    const std::uint64_t length = left_ < rest_of_row ? left_ : rest_of_row;
+    const std::uint64_t gang = kcc_device_gang_size();
+    if (gang == 1 || length < gang)
+      return length;
+    return may_stride_ ? length & -gang : gang;
+  }
+
+  bool has_piece() const {
+    return kcc_device_gang_size() == 1 || kcc_device_gang_lane() < piece_length();
+  }
+
+  /// How many iterations of the piece each lane that has any takes.
+  std::uint64_t lane_length() const {
+    const unsigned gang = kcc_device_gang_size();
+    return (piece_length() + (gang - 1)) >> __builtin_ctz(gang);
   }
 
   void next() {
@@ -80,8 +96,9 @@ private:
   }
 
   digits extents_;
+  bool may_stride_;
   digits position_;
-  digits gap_; ///< From the end of this thread's run to the start of its next one.
+  digits gap_; ///< From the end of this gang's run to the start of its next one.
   std::uint64_t run_;
   std::uint64_t left_;
 };

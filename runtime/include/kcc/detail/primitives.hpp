@@ -30,11 +30,16 @@ KCC_DETAIL_LINKAGE unsigned kcc_device_block_idx(int /*axis*/) KCC_DETAIL_PRIMIT
 KCC_DETAIL_LINKAGE unsigned kcc_device_block_dim(int /*axis*/) KCC_DETAIL_PRIMITIVE(1)
 KCC_DETAIL_LINKAGE unsigned kcc_device_grid_dim(int /*axis*/) KCC_DETAIL_PRIMITIVE(1)
 
-/// This thread's number among all threads of the launch, and how many there are.
-KCC_DETAIL_LINKAGE std::uint64_t kcc_device_thread_rank() KCC_DETAIL_PRIMITIVE(0)
-KCC_DETAIL_LINKAGE std::uint64_t kcc_device_thread_count() KCC_DETAIL_PRIMITIVE(1)
+/// A gang is a few neighbouring threads that take a grid loop's iterations together, as the lanes
+/// of a SIMD unit. Its size is a power of two, and 1 unless the CPU code is vectorised that way.
+KCC_DETAIL_LINKAGE unsigned kcc_device_gang_size() KCC_DETAIL_PRIMITIVE(1)
+KCC_DETAIL_LINKAGE unsigned kcc_device_gang_lane() KCC_DETAIL_PRIMITIVE(0)
 
-/// How many neighbouring iterations, out of `count`, a grid loop deals to a thread at a time.
+/// This gang's number among all gangs of the launch, and how many there are.
+KCC_DETAIL_LINKAGE std::uint64_t kcc_device_gang_rank() KCC_DETAIL_PRIMITIVE(0)
+KCC_DETAIL_LINKAGE std::uint64_t kcc_device_gang_count() KCC_DETAIL_PRIMITIVE(1)
+
+/// How many neighbouring iterations, out of `count`, a grid loop deals to a gang at a time.
 KCC_DETAIL_LINKAGE std::uint64_t kcc_device_run_length(std::uint64_t count) KCC_DETAIL_PRIMITIVE(count + 1)
 
 /// Returns its argument. A branch on it tells the compiler where a grid loop's body starts.

@@ -57,8 +57,12 @@ template <class T> struct counter : progression<T> {
   constexpr T value() const { return this->start; }
   constexpr void next() {
     // The plain sum lets the optimiser widen the index. It can overflow only after the last
-    // value, and in device code an overflow that nothing reads is harmless.
+    // value, and in device code an overflow that nothing reads is harmless unless it traps.
+#ifdef KCC_DETAIL_OVERFLOW_TRAPS
+    if (--this->count != 0)
+#else
     if (--this->count != 0 || !std::is_constant_evaluated())
+#endif
       this->start = static_cast<T>(this->start + this->step);
   }
 };
