@@ -12,6 +12,7 @@ namespace kcc::detail {
 struct SharedVariable {
   uint64_t Bytes; ///< A multiple of the alignment.
   llvm::Align Alignment;
+  uint64_t DeclaredBytes = 0; ///< Without the padding.
 };
 
 /// Each kernel's `Entry` names a function `void(ptr Arguments)` of the module, which runs one
