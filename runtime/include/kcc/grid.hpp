@@ -9,6 +9,24 @@
 namespace kcc::detail {
 inline namespace KCC_DETAIL_MODE {
 
+#ifdef KCC_DETAIL_CHECK
+/// Tells --check that the thread starts the iteration with these indices. The last is contiguous.
+extern "C" void kcc_device_grid_iteration(unsigned rank, std::int64_t i, std::int64_t j,
+                                          std::int64_t k);
+#define KCC_DETAIL_ITERATION(rank, i, j, k)                                                        \
+  kcc_device_grid_iteration(rank, std::int64_t(i), std::int64_t(j), std::int64_t(k))
+#else
+#define KCC_DETAIL_ITERATION(rank, i, j, k)
+#endif
+
+/// The values of one piece of a grid loop.
+template <class T> struct line_counter : counter<T> {
+  T value() const {
+    KCC_DETAIL_ITERATION(1, 0, 0, this->start);
+    return this->start;
+  }
+};
+
 /// The indices of one piece of a grid2 or grid3 loop: only the last one changes.
 template <class T, std::size_t Rank> struct row_counter : counter<T> {
   std::array<T, Rank> first;
@@ -16,6 +34,7 @@ template <class T, std::size_t Rank> struct row_counter : counter<T> {
   std::array<T, Rank> value() const {
     std::array<T, Rank> indices = first;
     indices.back() = this->start;
+    KCC_DETAIL_ITERATION(Rank, indices.front(), indices[Rank - 2], indices.back());
     return indices;
   }
 };
@@ -30,7 +49,7 @@ template <class T, std::size_t Rank> struct grid_share : dealer<Rank> {
     const counter<T> along{{last_axis[at.back() + kcc_device_gang_lane()], lane_step,
                             static_cast<distance_t<T>>(this->lane_length())}};
     if constexpr (Rank == 1)
-      return along;
+      return line_counter<T>{along};
     else if constexpr (Rank == 2)
       return row_counter<T, 2>{along, {static_cast<T>(at[0]), 0}};
     else
@@ -124,3 +143,5 @@ detail::grid_range<detail::index_t<N0, N1, N2>, 3> grid3(N0 n0, N1 n1, N2 n2) {
 
 } // namespace KCC_DETAIL_MODE
 } // namespace kcc
+
+#undef KCC_DETAIL_ITERATION
