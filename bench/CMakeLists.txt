@@ -2,34 +2,14 @@
 cmake_minimum_required(VERSION 3.25)
 project(kcc_bench LANGUAGES CXX)
 
-find_package(benchmark REQUIRED)
 find_program(STOCK_CLANG clang++-22 REQUIRED)
-find_path(EIGEN_HEADERS Eigen/Core PATH_SUFFIXES eigen3 REQUIRED)
-set(flags -O3 -Wall -Wextra -Werror)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+set(bench_flags -O3 -Wall -Wextra -Werror)
+set(bench_workload_names triad transpose black_scholes stencil matmul nbody mandelbrot
+  tree_reduction spmv histogram raytracer shuffle_reduction)
 
-# -Werror also fails the build if an "omp simd" loop of the baseline is not vectorised.
-foreach(name openmp arrays_eigen)
-  add_custom_command(OUTPUT ${name}.o
-    COMMAND "${STOCK_CLANG}" -std=c++20 ${flags} -march=native -fopenmp -fveclib=libmvec
-            -isystem "${EIGEN_HEADERS}" -MD -MF ${name}.d -c "${PROJECT_SOURCE_DIR}/${name}.cpp"
-            -o ${name}.o
-    DEPENDS ${name}.cpp DEPFILE ${name}.d VERBATIM)
-endforeach()
+list(TRANSFORM bench_workload_names REPLACE ".+" "kernels/\\0.cpp" OUTPUT_VARIABLE kernel_sources)
+add_library(kcc_bench_kernels OBJECT ${kernel_sources})
+target_compile_options(kcc_bench_kernels PRIVATE ${bench_flags})
 
-add_executable(kcc_bench arrays.cpp block_kernels.cpp blocks.cpp kernels.cpp loops.cpp main.cpp
-  openmp.o arrays_eigen.o)
-target_compile_options(kcc_bench PRIVATE ${flags})
-target_link_options(kcc_bench PRIVATE -fopenmp)
-target_link_libraries(kcc_bench PRIVATE benchmark::benchmark)
-
-# OpenCL_ROOT in the environment names an installation outside the system's folders.
-find_package(OpenCL)
-if(OpenCL_FOUND)
-  file(READ block_kernels.cl source)
-  file(CONFIGURE OUTPUT block_kernels.cl.inc CONTENT "R\"cl(@source@)cl\"\n" @ONLY)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS block_kernels.cl)
-  target_sources(kcc_bench PRIVATE opencl.cpp)
-  target_compile_definitions(kcc_bench PRIVATE BENCH_HAS_OPENCL)
-  target_include_directories(kcc_bench PRIVATE "${PROJECT_BINARY_DIR}")
-  target_link_libraries(kcc_bench PRIVATE OpenCL::OpenCL)
-endif()
+add_subdirectory(cpu)

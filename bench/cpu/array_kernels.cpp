@@ -1,4 +1,4 @@
-#include "workloads.hpp"
+#include "array_kernels.hpp"
 
 #include <kcc/array.hpp>
 
