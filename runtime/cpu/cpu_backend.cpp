@@ -74,6 +74,9 @@ public:
   [[nodiscard]] std::size_t max_shared_bytes() const override { return shared_memory_limit; }
 
   shape filling_shape(kernel_code &code, std::optional<dim3> block) override {
+    // Several blocks of several warps, so that the checker sees the races that a GPU would have.
+    if (code.descriptor.flags & abi::checked)
+      return {4, block.value_or(64)};
     const unsigned workers = worker_count();
     const unsigned threads = code.descriptor.flags & abi::runs_gangs ? abi::gang_block : 1;
     return {workers == 1 ? 1 : workers * blocks_per_worker, block.value_or(threads)};

@@ -34,7 +34,9 @@ outcome cpu_kernel::run(const launch_request &request) {
 
 void cpu_kernel::complete(grid_job &job, const launch_request &request) {
   using clock = grid_job::clock;
-  if (worker_count() == 1 || job.block_count() == 1) {
+  // The checker needs one thread to run all blocks, in order.
+  const bool is_checked = request.code.descriptor.flags & abi::checked;
+  if (worker_count() == 1 || job.block_count() == 1 || is_checked) {
     job.work();
     return;
   }
