@@ -38,6 +38,7 @@ struct live_lanes {
     if ((mask & (mask + 1)) == 0)
       return rank;
     unsigned rest = mask;
+#pragma GCC unroll 1 // A cold loop, which every shuffle of a reduction would repeat.
     for (; rank != 0; --rank)
       rest &= rest - 1;
     return static_cast<unsigned>(__builtin_ctz(rest));
