@@ -9,6 +9,7 @@
 
 #include <kcc/buffer.hpp>
 
+#include <algorithm>
 #include <cstring>
 
 namespace kcc::detail::cpu {
@@ -18,8 +19,21 @@ namespace {
 constexpr std::size_t shared_memory_limit = 256 << 10;
 /// For a cooperative launch; likewise more than a GPU holds.
 constexpr std::uint64_t resident_block_limit = 8192, resident_thread_limit = 1 << 19;
-/// Enough to even out workers of unequal speed, while each keeps long runs of a grid loop.
-constexpr unsigned blocks_per_worker = 8;
+
+/// More blocks even out uneven iterations and workers of unequal speed, but each costs some 10 ns.
+/// So only a launch with much memory, which cannot be tiny, gets many. Earlier timings would tell
+/// more, but then the same call could round differently from run to run.
+unsigned filling_blocks(const abi::kernel &kernel, std::uint64_t footprint_bytes) {
+  constexpr std::uint64_t fewest_per_worker = 8, most_per_worker = 64, bytes_per_block = 32 << 10;
+  const unsigned workers = worker_count();
+  if (workers == 1)
+    return 1;
+  // Such kernels do work for each block, or have memory that was sized by an earlier call's shape.
+  if (kernel.flags & (abi::uses_thread_index | abi::cooperative) || kernel.fixed_block[0] != 0)
+    return workers * fewest_per_worker;
+  return workers * std::clamp(footprint_bytes / (workers * bytes_per_block), fewest_per_worker,
+                              most_per_worker);
+}
 
 class cpu_marker final : public marker {
 public:
@@ -73,13 +87,13 @@ public:
 
   [[nodiscard]] std::size_t max_shared_bytes() const override { return shared_memory_limit; }
 
-  shape filling_shape(kernel_code &code, std::optional<dim3> block) override {
+  shape filling_shape(kernel_code &code, std::optional<dim3> block,
+                      std::uint64_t footprint_bytes) override {
     // Several blocks of several warps, so that the checker sees the races that a GPU would have.
     if (code.descriptor.flags & abi::checked)
       return {4, block.value_or(64)};
-    const unsigned workers = worker_count();
     const unsigned threads = code.descriptor.flags & abi::runs_gangs ? abi::gang_block : 1;
-    return {workers == 1 ? 1 : workers * blocks_per_worker, block.value_or(threads)};
+    return {filling_blocks(code.descriptor, footprint_bytes), block.value_or(threads)};
   }
 
   std::uint64_t resident_blocks(kernel_code &, const shape &wanted) override {

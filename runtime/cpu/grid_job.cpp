@@ -9,7 +9,12 @@
 namespace kcc::detail::cpu {
 namespace {
 
-constexpr std::uint64_t batches_per_worker = 32;
+/// A batch costs an atomic operation and two divisions, and the last one ends the launch late.
+std::uint64_t batch_size(std::uint64_t blocks, unsigned workers) {
+  constexpr std::uint64_t batches_per_worker = 64;
+  return workers == 1 ? blocks
+                      : std::max<std::uint64_t>(1, blocks / (workers * batches_per_worker));
+}
 
 /// Rounds to nearest and keeps subnormals, so that a result cannot depend on who ran its block.
 class default_floating_point {
@@ -26,7 +31,7 @@ private:
 grid_job::grid_job(abi::cpu_entry entry, const launch_request &request, runner_list runners,
                    unsigned workers)
     : entry_(entry), request_(request), runners_(runners), block_count_(volume(request.shape.grid)),
-      batch_(std::max<std::uint64_t>(1, block_count_ / (workers * batches_per_worker))),
+      batch_(batch_size(block_count_, workers)),
       slice_count_(std::min<std::uint64_t>({workers, slices_.size(), block_count_})) {
   for (unsigned k = 0; k < slice_count_; ++k) {
     slices_[k].next.store(k == 0 ? 0 : slices_[k - 1].end, std::memory_order_relaxed);
@@ -64,22 +69,25 @@ void grid_job::help(unsigned worker) noexcept {
 template <class Seek, class Run>
 std::uint64_t grid_job::take_batches(unsigned worker, clock::time_point deadline, Seek seek,
                                      Run run) {
+  const bool is_timed = deadline != clock::time_point::max();
   std::uint64_t ran = 0;
   for (unsigned emptied = 0; emptied < slice_count_;) {
+    if (is_timed && ran != 0 && clock::now() >= deadline)
+      break;
+    // Reading the clock costs more than a tiny block, so timed batches grow.
+    const std::uint64_t batch = batch_ + (is_timed ? 2 * ran : 0);
     slice &part = slices_[(worker + emptied) % slice_count_];
-    const std::uint64_t first = part.next.fetch_add(batch_, std::memory_order_relaxed);
-    if (first >= part.end) {
-      ++emptied;
+    const std::uint64_t first = part.next.fetch_add(batch, std::memory_order_relaxed);
+    const std::uint64_t available = part.end - std::min(first, part.end);
+    emptied += available <= batch;
+    if (available == 0)
       continue;
-    }
     seek(first);
-    for (std::uint64_t left = std::min(batch_, part.end - first); left != 0; --left, ++ran) {
+    for (std::uint64_t left = std::min(batch, available); left != 0; --left, ++ran) {
       if (failed_.load(std::memory_order_relaxed))
         return ran;
       run();
     }
-    if (deadline != clock::time_point::max() && clock::now() >= deadline)
-      break;
   }
   return ran;
 }

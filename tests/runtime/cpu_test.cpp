@@ -7,11 +7,13 @@
 #include <sched.h>
 #include <xmmintrin.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <latch>
+#include <thread>
 
 namespace {
 
@@ -114,6 +116,93 @@ TEST(Cpu, RepeatedLaunchesOfChangingSizeRunEveryBlock) {
       kcc::launch({.grid = grid}, kernel);
       ASSERT_EQ(blocks.exchange(0), grid);
     }
+  });
+}
+
+// Like the other tests with a latch, it hangs where the pool falls short.
+TEST(Pool, OtherWorkersTakeOverTheShareOfABusyOne) {
+  on_cpu([] {
+    constexpr unsigned grid = 100;
+    for (const unsigned slow : {0U, 30U, grid - 1}) {
+      std::latch others(grid - 1);
+      std::vector<std::thread::id> runs_on(grid);
+      block_body = [&](auto &, const cpu_block &block) {
+        runs_on[block.block_idx[0]] = std::this_thread::get_id();
+        if (block.block_idx[0] == slow)
+          others.wait();
+        else
+          others.count_down();
+      };
+      kcc::launch({.grid = grid}, calling_block_body(0));
+      EXPECT_EQ(std::ranges::count(runs_on, std::thread::id()), 0);
+    }
+  });
+}
+
+/// The scheduler's letter for each worker thread: R if it runs, S if it sleeps.
+std::string worker_states() {
+  std::string states;
+  for (const auto &task : std::filesystem::directory_iterator("/proc/self/task")) {
+    std::string id, name, state;
+    if (std::ifstream(task.path() / "stat") >> id >> name >> state && name == "(kcc-worker)")
+      states += state;
+  }
+  return states;
+}
+
+TEST(Pool, IdleWorkersSleepUntilTheNextLaunch) {
+  on_cpu([] {
+    const std::string asleep(workers - 1, 'S');
+    for (int round = 0; round < 2; ++round) {
+      on_all_workers([](auto &) {});
+      for (int tries = 0; tries < 10'000 && worker_states() != asleep; ++tries)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      EXPECT_EQ(worker_states(), asleep);
+    }
+  });
+}
+
+TEST(Pool, OneBlockRunsOnTheCallingThread) {
+  on_cpu([] {
+    std::thread::id runs_on;
+    block_body = [&](auto &, auto &) { runs_on = std::this_thread::get_id(); };
+    kcc::launch({.grid = 1, .block = 256}, calling_block_body(0));
+    EXPECT_EQ(runs_on, std::this_thread::get_id());
+    EXPECT_EQ(worker_states(), "");
+  });
+}
+
+TEST(Pool, AKernelThatWasTinyGetsHelpOnceItIsSlow) {
+  on_cpu([] {
+    test_kernel &kernel = calling_block_body(0);
+    block_body = [](auto &, auto &) {};
+    for (int round = 0; round < 1000; ++round)
+      kcc::launch({.grid = workers + 1}, kernel);
+
+    std::latch everyone(workers);
+    block_body = [&](auto &, const cpu_block &block) {
+      if (block.block_idx[0] == 0)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      else
+        everyone.arrive_and_wait();
+    };
+    kcc::launch({.grid = workers + 1}, kernel);
+    EXPECT_TRUE(everyone.try_wait());
+  });
+}
+
+TEST(Pool, PlainCallsWithMuchMemoryGetMoreBlocks) {
+  on_cpu([] {
+    const auto blocks_for = [](std::uint32_t flags, std::size_t bytes) {
+      seen_shape seen;
+      std::vector<unsigned> visits(bytes / sizeof(unsigned));
+      make_census(format::has_grid_loop | flags)(census_arguments{{&seen, 1}, visits});
+      return seen.grid.x;
+    };
+    EXPECT_EQ(blocks_for(0, 4 << 10), 8 * workers);
+    EXPECT_EQ(blocks_for(0, 2 << 20), 16 * workers);
+    EXPECT_EQ(blocks_for(0, 16 << 20), 64 * workers);
+    EXPECT_EQ(blocks_for(format::uses_thread_index, 16 << 20), 8 * workers);
   });
 }
 
