@@ -1,6 +1,8 @@
 #include "passes/cpu/Blocks.h"
 
 #include "passes/cpu/Barriers.h"
+#include "passes/cpu/SharedAtomics.h"
+#include "passes/cpu/simd/Vectorise.h"
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
 
@@ -26,13 +28,26 @@ static bool fitsThreadStorage(const Function &Thread) {
   });
 }
 
+static SmallVector<AllocaInst *> privateVariables(Function &Thread, const Cuts &Regions) {
+  SmallVector<AllocaInst *> Private;
+  for (Instruction &I : Thread.getEntryBlock())
+    if (isa<AllocaInst>(I) && !is_contained(Regions.PerThread, &I) &&
+        !is_contained(Regions.Uniform, &I))
+      Private.push_back(cast<AllocaInst>(&I));
+  return Private;
+}
+
 /// Returns why the threads need stacks of their own instead, or an empty string.
 static StringRef loopOverThreads(Function &Thread, KernelDescription &Kernel,
-                                 TargetMachine &Machine) {
-  if (any_of(calleesOf(Thread), isWait)) {
+                                 TargetMachine &Machine, SimdPolicy Policy) {
+  const bool Waits = any_of(calleesOf(Thread), isWait);
+  if (Waits)
     if (const StringRef Obstacle = inlineBarrierCallers(Thread); !Obstacle.empty())
       return Obstacle;
+  const bool WantsLanes = simd::prepareForLanes(Thread, Kernel, Policy);
+  if (Waits || WantsLanes)
     unrollAndPromote(Thread, Machine);
+  if (Waits) {
     if (!fitsThreadStorage(Thread))
       return "a local variable is aligned to more than 128 bytes";
     Kernel.CpuBarrierPath = "loops";
@@ -40,7 +55,10 @@ static StringRef loopOverThreads(Function &Thread, KernelDescription &Kernel,
   const std::optional<Cuts> Regions = splitAtBarriers(Thread);
   if (!Regions)
     return "threads may wait at different places";
+  const SmallVector<AllocaInst *> Private = privateVariables(Thread, *Regions);
   Kernel.ThreadStorageBytes = wrapInThreadLoops(Thread, *Regions, Kernel.FixedBlock);
+  if (WantsLanes)
+    simd::vectoriseThreadLoops(Thread, Private, Kernel, Policy);
   return "";
 }
 
@@ -78,10 +96,12 @@ static void addEntry(Function &Body, const KernelDescription &Kernel) {
   Body.addFnAttr(Attribute::AlwaysInline);
   Function &Runner = addWrapper(B, Body, Kernel, OwnStacks ? 3 : 2);
   Value *Thread = ConstantPointerNull::get(B.getPtrTy());
+  Value *GangSize = B.getInt32(1);
+  if (Kernel.CpuGangSize != 1)
+    GangSize = B.CreateSelect(simd::askHasLanes(B), B.getInt32(Kernel.CpuGangSize), GangSize);
   callLibrary(B, "kcc_cpu_run",
               {Runner.getArg(0), Runner.getArg(1), OwnStacks ? Runner.getArg(2) : Thread, &Body,
-               Offsets, B.getInt32(Kernel.SharedBytes), B.getInt32(Kernel.CpuRunLength),
-               B.getInt32(Kernel.CpuGangSize)});
+               Offsets, B.getInt32(Kernel.SharedBytes), B.getInt32(Kernel.CpuRunLength), GangSize});
   if (OwnStacks) {
     Function &Entry = addWrapper(B, Runner, Kernel, 2);
     callLibrary(B, "kcc_cpu_start_threads", {Entry.getArg(0), Entry.getArg(1), &Runner});
@@ -89,13 +109,15 @@ static void addEntry(Function &Body, const KernelDescription &Kernel) {
 }
 
 void buildBlockEntries(Module &M, MutableArrayRef<KernelDescription> Kernels,
-                       TargetMachine &Machine) {
+                       TargetMachine &Machine, SimdPolicy Policy) {
   for (KernelDescription &Kernel : Kernels) {
     if (Kernel.CpuBarrierObstacle.empty())
-      Kernel.CpuBarrierObstacle = loopOverThreads(*M.getFunction(Kernel.Entry), Kernel, Machine);
+      Kernel.CpuBarrierObstacle =
+          loopOverThreads(*M.getFunction(Kernel.Entry), Kernel, Machine, Policy);
     if (!Kernel.CpuBarrierObstacle.empty())
       Kernel.CpuBarrierPath = "general";
   }
+  for_each(M, lowerSharedAtomics);
   linkDeviceLibrary(M, KccCpuLibraryBegin, KccCpuLibraryEnd);
   passContextAsParameter(M);
   for (const KernelDescription &Kernel : Kernels)

@@ -4,6 +4,9 @@
 #include "passes/cpu/NarrowLoops.h"
 #include "passes/cpu/Remarks.h"
 #include "passes/cpu/SmallFloats.h"
+#include "passes/cpu/WidenMasks.h"
+#include "passes/cpu/simd/LibraryCalls.h"
+#include "passes/cpu/simd/Vectorise.h"
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
 #include "passes/math/Math.h"
@@ -51,9 +54,9 @@ static uint64_t localBytesOf(Function &Entry) {
   return Bytes;
 }
 
-static PipelineTuningOptions vectorising() {
+static PipelineTuningOptions vectorising(const Options &Opts) {
   PipelineTuningOptions Tuning;
-  Tuning.LoopVectorization = Tuning.SLPVectorization = true;
+  Tuning.LoopVectorization = Tuning.SLPVectorization = Opts.CpuSimd != SimdPolicy::Never;
   return Tuning;
 }
 
@@ -69,6 +72,35 @@ static ModulePassManager simplification(Optimiser &Opt) {
   return Passes;
 }
 
+/// Before AVX2 there are no masked loads, and too few lanes to pay for masking.
+static bool hasLanes(const CpuVariant &Variant, const Options &Opts) {
+  return Opts.CpuSimd == SimdPolicy::Always ||
+         (Opts.CpuSimd == SimdPolicy::Auto && is_contained(Variant.Features, "avx2"));
+}
+
+static void settleLanes(Module &M, bool HasLanes, const TargetLibraryInfoImpl &Library,
+                        Optimiser &Opt) {
+  SmallSetVector<Function *, 8> Asking;
+  for (CallInst *Query : callsOf(M, simd::HasLanesQuery)) {
+    Asking.insert(Query->getFunction());
+    Query->replaceAllUsesWith(ConstantInt::getBool(M.getContext(), HasLanes));
+    Query->eraseFromParent();
+  }
+  FunctionPassManager Folding;
+  cantFail(Opt.builder().parsePassPipeline(
+      Folding, "sccp,instcombine<no-verify-fixpoint>,simplifycfg,adce"));
+  for (Function *F : Asking)
+    Folding.run(*F, Opt.functionAnalyses());
+  simd::lowerCallsOnLanes(M, Library);
+  Opt.functionAnalyses().clear();
+}
+
+static void addLanesTo(Vectorisation &Result, const KernelDescription &Kernel, bool HasLanes) {
+  Result.Succeeded |= HasLanes && Kernel.CpuLanes != 0;
+  if (HasLanes && !Kernel.CpuLanesObstacle.empty())
+    Result.WhyNot = Kernel.CpuLanesObstacle;
+}
+
 static CpuCode compileVariant(const Module &Simplified, const CpuVariant &Variant,
                               TargetMachine &Machine, const DeviceProgram &Program,
                               const Options &Opts) {
@@ -76,7 +108,8 @@ static CpuCode compileVariant(const Module &Simplified, const CpuVariant &Varian
   setProcessor(*M, Variant);
   TargetLibraryInfoImpl Library(M->getTargetTriple());
   addVectorMath(Library, Opts, Variant.Features);
-  Optimiser Opt(&Machine, &Library, vectorising());
+  Optimiser Opt(&Machine, &Library, vectorising(Opts));
+  settleLanes(*M, hasLanes(Variant, Opts), Library, Opt);
   const auto Optimise = [&] {
     Opt.run(Opt.builder().buildModuleOptimizationPipeline(OptimizationLevel::O3,
                                                           ThinOrFullLTOPhase::None),
@@ -87,9 +120,19 @@ static CpuCode compileVariant(const Module &Simplified, const CpuVariant &Varian
     Code.ByEntry = watchVectoriser(M->getContext(), Optimise);
   else
     Optimise();
+  if (!is_contained(Variant.Features, "avx512f")) {
+    for_each(*M, widenMasks);
+    Opt.run("function(adce)", *M);
+  }
 
-  for (const KernelDescription &Kernel : Program.Kernels)
+  for (const KernelDescription &Kernel : Program.Kernels) {
+    addLanesTo(Code.ByEntry[Kernel.Entry], Kernel, hasLanes(Variant, Opts));
+    if (Opts.CpuSimd == SimdPolicy::Never)
+      Code.ByEntry[Kernel.Entry].WhyNot = "SIMD is turned off";
     M->getFunction(Kernel.Entry)->setName(Code.symbolOf(Kernel));
+  }
+  if (getenv("KCC_SIMD_FINAL"))
+    errs() << *M;
   raw_string_ostream Out(Code.Bitcode);
   WriteBitcodeToFile(*M, Out);
   return Code;
@@ -108,13 +151,15 @@ Expected<std::vector<CpuCode>> lowerForCpu(DeviceProgram &Program, const Options
   M->setDataLayout(Machine->createDataLayout());
 
   lowerSmallFloats(*M);
-  buildBlockEntries(*M, Program.Kernels, *Machine);
+  const bool AnyHasLanes =
+      any_of(*Variants, [&](const CpuVariant &V) { return hasLanes(V, Opts); });
+  buildBlockEntries(*M, Program.Kernels, *Machine, AnyHasLanes ? Opts.CpuSimd : SimdPolicy::Never);
   if (Error E = verify(*M, "the CPU"))
     return E;
 
   // What does not depend on the vector width is done once, for the least of the variants.
   setProcessor(*M, Variants->back());
-  Optimiser Opt(Machine.get(), nullptr, vectorising());
+  Optimiser Opt(Machine.get(), nullptr, vectorising(Opts));
   Opt.run(simplification(Opt), *M);
   for (KernelDescription &Kernel : Program.Kernels)
     Kernel.LocalBytes = localBytesOf(*M->getFunction(Kernel.Entry));

@@ -65,11 +65,16 @@ private:
            all_of(Call->args(), IsaPred<Constant>);
   }
 
+  /// Nothing writes the argument block.
+  static bool readsArgument(const Instruction &I) {
+    return isa<LoadInst>(I) && isa<Argument>(I.getOperand(0)->stripInBoundsConstantOffsets());
+  }
+
   /// Anything else is left where it is: one variable holds a uniform value for the whole block.
   bool isRepeated(const Value &V) const {
     const auto *I = dyn_cast<Instruction>(&V);
     return I && !isa<AllocaInst>(I) &&
-           (Varying.varies(*I) || isQuery(*I) || isa<GetElementPtrInst>(I));
+           (Varying.varies(*I) || isQuery(*I) || readsArgument(*I) || isa<GetElementPtrInst>(I));
   }
 
   bool isCheap(const Instruction &I, int &Budget) const {
@@ -77,7 +82,8 @@ private:
         isa<BinaryOperator, CastInst, CmpInst, SelectInst, GetElementPtrInst, MinMaxIntrinsic>(I) &&
         I.getType()->isIntOrPtrTy();
     --Budget;
-    return Budget >= 0 && (IsArithmetic || isQuery(I)) && all_of(I.operands(), [&](const Value *V) {
+    return Budget >= 0 && (IsArithmetic || isQuery(I) || readsArgument(I)) &&
+           all_of(I.operands(), [&](const Value *V) {
              return !isRepeated(*V) || isCheap(*cast<Instruction>(V), Budget);
            });
   }

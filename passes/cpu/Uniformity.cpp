@@ -18,6 +18,10 @@ static bool answersEachThreadDifferently(const Function *F) {
          });
 }
 
+bool mayAnswerEachThreadDifferently(Function &Callee) {
+  return any_of(calleesOf(Callee), answersEachThreadDifferently);
+}
+
 static bool readsConstant(const LoadInst &Load) {
   const Value *Object = getUnderlyingObject(Load.getPointerOperand());
   return isa<Argument>(Object) ||
@@ -28,8 +32,7 @@ static bool isSeed(Instruction &I, Races Assumption) {
   if (isa<AllocaInst>(I) || I.isAtomic() || I.isVolatile())
     return true;
   if (auto *Call = dyn_cast<CallInst>(&I))
-    if (!Call->getCalledFunction() ||
-        any_of(calleesOf(*Call->getCalledFunction()), answersEachThreadDifferently))
+    if (!Call->getCalledFunction() || mayAnswerEachThreadDifferently(*Call->getCalledFunction()))
       return true;
   return Assumption == Races::Tolerated && I.mayReadFromMemory() &&
          !(isa<LoadInst>(I) && readsConstant(cast<LoadInst>(I)));

@@ -16,4 +16,7 @@ enum class Races {
 /// The instructions that give each thread a value of its own.
 llvm::SmallVector<const llvm::Value *> divergenceSeeds(llvm::Function &Thread, Races Assumption);
 
+/// Whether a call may give threads different results from the same arguments and memory.
+bool mayAnswerEachThreadDifferently(llvm::Function &Callee);
+
 } // namespace kcc::detail

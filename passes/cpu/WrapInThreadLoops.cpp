@@ -1,4 +1,5 @@
 #include "passes/cpu/Barriers.h"
+#include "passes/cpu/LoopHints.h"
 #include "passes/device/Utilities.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -33,15 +34,6 @@ struct CountedLoop {
     return Latch;
   }
 };
-
-template <class... Values>
-void annotate(BranchInst &Latch, StringRef Property, Values... Operands) {
-  LLVMContext &Context = Latch.getContext();
-  MDNode *Loop = MDNode::getDistinct(
-      Context, {nullptr, MDNode::get(Context, {MDString::get(Context, Property), Operands...})});
-  Loop->replaceOperandWith(0, Loop);
-  Latch.setMetadata(LLVMContext::MD_loop, Loop);
-}
 
 class BlockBuilder {
 public:
@@ -191,7 +183,7 @@ private:
     B.SetInsertPoint(NextThread);
     BranchInst *Latch = X.close(B, Extent[0]);
     if (SkipsReturned)
-      annotate(*Latch, "llvm.loop.disable_nonforced"); // Saves compile time.
+      keepAsItIs(*Latch);
     else
       markParallel(Body, *Latch);
     Row.close(B, Rows);

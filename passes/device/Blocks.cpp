@@ -44,9 +44,8 @@ void extractSharedVariables(DeviceProgram &Program) {
     const FunctionCallee Address = M.getOrInsertFunction(SharedQuery, B.getPtrTy(), B.getInt32Ty());
     Value *Number = B.getInt32(Program.Shared.size());
     const Align Alignment = std::max(Align(SharedAlignment), Variable->getAlign().valueOrOne());
-    Program.Shared.push_back(
-        {alignTo(M.getDataLayout().getTypeAllocSize(Variable->getValueType()), Alignment),
-         Alignment});
+    const uint64_t Bytes = M.getDataLayout().getTypeAllocSize(Variable->getValueType());
+    Program.Shared.push_back({alignTo(Bytes, Alignment), Alignment, Bytes});
 
     convertUsersOfConstantsToInstructions({Variable});
     DenseMap<Function *, Value *> InFunction;

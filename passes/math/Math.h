@@ -9,6 +9,7 @@
 #include <llvm/Support/Error.h>
 
 namespace llvm {
+class CallInst;
 class Function;
 class Module;
 class TargetLibraryInfoImpl;
@@ -26,6 +27,9 @@ bool isLoweredPerDevice(const llvm::Function &Declaration);
 
 /// Defines the remaining math for the GPU. Run it before optimising and again afterwards.
 llvm::Error lowerGpuMath(llvm::Module &M, const Options &Opts, const Toolkit &Tools);
+
+/// Whether the CPU's C library computes this call, from numbers of the type that it returns.
+bool isLibraryMath(const llvm::CallInst &Call);
 
 /// Lets the vectoriser use libmvec. \p CpuFeatures are names from runtime/abi/cpu_features.def.
 void addVectorMath(llvm::TargetLibraryInfoImpl &Library, const Options &Opts,

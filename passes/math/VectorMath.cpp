@@ -1,9 +1,11 @@
 // Describes glibc's libmvec to the loop vectoriser.
 #include "config/Intrinsics.h"
 #include "passes/math/Math.h"
+#include "passes/math/MathFunction.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/Support/StringSaver.h>
 
 using namespace llvm;
@@ -52,6 +54,16 @@ template <VectorIsa Isa> ArrayRef<VecDesc> functionsOf() {
 }
 
 } // namespace
+
+bool isLibraryMath(const CallInst &Call) {
+  std::optional<MathFunction> Math = MathFunction::computedBy(Call);
+  if (!Math && Call.getCalledFunction())
+    Math = MathFunction::declaredBy(*Call.getCalledFunction());
+  Type *Number = Call.getType();
+  return Math && Math->Row->Cpu == MathProvider::Libmvec &&
+         (Number->isFloatTy() || Number->isDoubleTy()) &&
+         all_of(Call.args(), [&](const Value *Argument) { return Argument->getType() == Number; });
+}
 
 void addVectorMath(TargetLibraryInfoImpl &Library, const Options &Opts,
                    ArrayRef<StringRef> CpuFeatures) {

@@ -1,0 +1,20 @@
+// Guesses whether lanes would be faster than scalar code, in rough units of AVX2 instructions.
+#pragma once
+
+#include "passes/cpu/simd/Shapes.h"
+
+#include <llvm/Analysis/ScalarEvolution.h>
+
+namespace kcc::detail::simd {
+
+struct Estimate {
+  double Scalar = 0, Lanes = 0; ///< For the same threads.
+  /// The vectors that the busiest loop keeps alive at eight lanes.
+  unsigned Registers = 0;
+
+  bool favoursLanes() const { return Lanes < 0.8 * Scalar; }
+};
+
+Estimate estimate(const Flow &Control, const Shapes &Known, llvm::ScalarEvolution &Evolution);
+
+} // namespace kcc::detail::simd

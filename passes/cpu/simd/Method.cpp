@@ -1,0 +1,119 @@
+#include "passes/cpu/simd/Method.h"
+
+#include "passes/device/Utilities.h"
+#include "passes/math/Math.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+using namespace llvm;
+
+namespace kcc::detail::simd {
+
+static Method methodOfAccess(Instruction &Access, const Shapes &Known) {
+  const Shape Address = Known.of(*getLoadStorePointerOperand(&Access));
+  if (Address.isUniform())
+    return Known.of(*Access.getOperand(0)).isUniform() ? Method::Once : Method::LastLane;
+  Type *Element = getLoadStoreType(&Access);
+  const DataLayout &Layout = Access.getDataLayout();
+  const auto Bytes = static_cast<int64_t>(Layout.getTypeAllocSize(Element).getFixedValue());
+  if (!VectorType::isValidElementType(Element))
+    return Method::ByLane;
+  // A vector would pack the bits of an i1 or an i24, where memory pads them.
+  const bool IsDense = Layout.getTypeSizeInBits(Element) == Layout.getTypeAllocSizeInBits(Element);
+  return IsDense && std::abs(Address.Stride.value_or(0)) == Bytes ? Method::Contiguous
+                                                                  : Method::Scattered;
+}
+
+static Method methodOfCall(CallInst &Call, const Shapes &Known) {
+  if (Call.isLifetimeStartOrEnd() || isa<AssumeInst, NoAliasScopeDeclInst>(Call))
+    return Method::Skip;
+  if (calleeName(Call) == "kcc_cpu_enter_thread")
+    return Method::Once;
+  if (isLibraryMath(Call))
+    return Method::Library;
+  const Intrinsic::ID Id = Call.getIntrinsicID();
+  const bool HasVectorForm =
+      isTriviallyVectorizable(Id) && all_of(Call.args(), [&](const Use &Argument) {
+        return !isVectorIntrinsicWithScalarOpAtArg(Id, Argument.getOperandNo(), nullptr) ||
+               Known.of(*Argument).isUniform();
+      });
+  return HasVectorForm ? Method::Vector : Method::ByLane;
+}
+
+Method methodOf(Instruction &I, const Shapes &Known) {
+  if (I.isAtomic() || I.isVolatile())
+    return Method::ByLane;
+  if (isa<LoadInst, StoreInst>(I))
+    return methodOfAccess(I, Known);
+  if (const Shape Own = Known.of(I); Own.Stride && !I.getType()->isVoidTy())
+    return all_of(inputsOf(I), [&](Value *V) { return Known.of(*V).isUniform(); }) &&
+                   Own.isUniform()
+               ? Method::Once
+               : Method::Pattern;
+  return isa<CallInst>(I) ? methodOfCall(cast<CallInst>(I), Known) : Method::Vector;
+}
+
+bool convertsLongIndex(const Instruction &I, const Shapes &Known) {
+  return isa<SIToFPInst, UIToFPInst>(I) && I.getOperand(0)->getType()->isIntegerTy(64) &&
+         Known.of(*I.getOperand(0)).Stride > 0;
+}
+
+static bool mayWaitOnOthers(const Instruction &I) { return I.isAtomic() || I.isVolatile(); }
+
+/// A lane that holds a lock would be masked off while the others spin.
+static bool maySpin(const Instruction &I, const Step &Where) {
+  if (!mayWaitOnOthers(I) || I.use_empty())
+    return false;
+  for (const Step *Loop = Where.Owner; Loop; Loop = Loop->Owner)
+    if (Loop->Splits)
+      return true;
+  return false;
+}
+
+static StringRef obstacleInCall(const CallInst &Call) {
+  if (!Call.getCalledFunction())
+    return "it calls through a pointer";
+  FunctionSet Reached = calleesOf(*Call.getCalledFunction());
+  if (Function *Stop = Call.getModule()->getFunction("kcc_device_stop"); Reached.contains(Stop))
+    Reached.set_subtract(calleesOf(*Stop)); // A failure's atomic waits for nobody.
+  for (const Function *F : Reached) {
+    if (F->getName() == "kcc_device_print_log")
+      return "it prints";
+    if (F->getIntrinsicID() == Intrinsic::stacksave)
+      return "it has an array whose size is not constant";
+    if (any_of(instructions(*F), mayWaitOnOthers))
+      return "a helper that is not inlined has an atomic or volatile access";
+  }
+  return "";
+}
+
+static StringRef obstacleIn(Instruction &I, const Step &Where, const Shapes &Known) {
+  if (I.isTerminator())
+    return isa<BranchInst, SwitchInst>(I) ? "" : "it has a computed goto";
+  if (isa<AllocaInst>(I))
+    return "it has an array whose size is not constant";
+  if (const auto *Call = dyn_cast<CallInst>(&I))
+    if (const StringRef Obstacle = obstacleInCall(*Call); !Obstacle.empty())
+      return Obstacle;
+  if (maySpin(I, Where))
+    return "its atomic or volatile accesses might wait for another thread";
+  const auto HasNoLanes = [](const Value *V) {
+    return !VectorType::isValidElementType(V->getType());
+  };
+  const bool IsWide = !I.getType()->isVoidTy() && !Known.of(I).isUniform();
+  if (IsWide && (HasNoLanes(&I) || any_of(inputsOf(I), HasNoLanes)))
+    return "a struct or a vector that differs between threads is one value";
+  return "";
+}
+
+StringRef findObstacle(const Flow &Control, const Shapes &Known) {
+  for (const Step &S : Control.steps())
+    for (Instruction &I : *S.Block)
+      if (const StringRef Obstacle = obstacleIn(I, S, Known); !Obstacle.empty())
+        return Obstacle;
+  return "";
+}
+
+} // namespace kcc::detail::simd

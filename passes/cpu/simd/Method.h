@@ -1,0 +1,29 @@
+// How a gang carries out each instruction. The check, the estimate and the code all follow this.
+#pragma once
+
+#include "passes/cpu/simd/Shapes.h"
+
+namespace kcc::detail::simd {
+
+enum class Method {
+  Skip,       ///< Only a hint to the optimiser.
+  Once,       ///< One scalar instruction serves all lanes.
+  Pattern,    ///< The same, for lane 0 of a strided value.
+  Vector,     ///< The same instruction on vectors.
+  Library,    ///< A math function, which may have a vector version.
+  LastLane,   ///< A store of different values to one address.
+  Contiguous, ///< A load or store of neighbouring elements, in either direction.
+  Scattered,  ///< Any other load or store.
+  ByLane,     ///< Once for each active lane, in order.
+};
+
+/// For any instruction but a phi or a terminator.
+Method methodOf(llvm::Instruction &I, const Shapes &Known);
+
+/// Whether \p I makes a floating-point number of a 64-bit integer that rises from lane to lane.
+bool convertsLongIndex(const llvm::Instruction &I, const Shapes &Known);
+
+/// Why lanes cannot run this loop in step, or an empty string.
+llvm::StringRef findObstacle(const Flow &Control, const Shapes &Known);
+
+} // namespace kcc::detail::simd

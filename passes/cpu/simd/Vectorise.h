@@ -1,0 +1,31 @@
+// Runs neighbouring threads as the lanes of vectors, inner loops and branches included.
+// Lanes run in step, which is one of the orders that threads may take, so no result changes.
+#pragma once
+
+#include "config/Options.h"
+#include "frontend/Description.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace kcc::detail::simd {
+
+/// LLVM would unroll the loop over such a row before it could vectorise it.
+inline bool hasShortRows(const KernelDescription &Kernel) {
+  return Kernel.FixedBlock[0] > 1 && Kernel.FixedBlock[0] <= 64;
+}
+
+/// Needs the function of one thread. Settles whether its grid loops may be dealt to gangs, and
+/// returns whether it may have code that LLVM cannot vectorise and vectoriseThreadLoops can.
+bool prepareForLanes(llvm::Function &Thread, const KernelDescription &Kernel, SimdPolicy Policy);
+
+/// Needs the thread loops of wrapInThreadLoops, not yet optimised. \p Private are the variables
+/// that its threads take turns with. Puts a loop over gangs before each loop that gains by it;
+/// the scalar one keeps the threads that fill no gang. Notes the outcome in \p Kernel.
+void vectoriseThreadLoops(llvm::Function &Block, llvm::ArrayRef<llvm::AllocaInst *> Private,
+                          KernelDescription &Kernel, SimdPolicy Policy);
+
+/// i1(): whether this variant runs the loops over gangs.
+inline constexpr llvm::StringLiteral HasLanesQuery = "kcc.has_lanes";
+llvm::Value *askHasLanes(llvm::IRBuilderBase &B);
+
+} // namespace kcc::detail::simd
