@@ -28,6 +28,11 @@ template <class Vector, class T> void store(T *to, Vector value) {
   std::memcpy(to, &value, sizeof value);
 }
 
+/// Writes past the cache, which saves reading the line first. `to` is aligned to the vector.
+inline void stream(float *to, floats<lanes> value) {
+  __builtin_nontemporal_store(value, reinterpret_cast<floats<lanes> *>(to));
+}
+
 template <class Mask> bool any(Mask mask) {
   using bits = bool __attribute__((ext_vector_type(__builtin_vectorelements(Mask))));
   return __builtin_reduce_or(__builtin_convertvector(mask < 0, bits));

@@ -11,12 +11,10 @@ void simd_loop(std::size_t size, float s, const float *b, const float *c, float 
     a[i] = b[i] + s * c[i];
 }
 
-/// Writes past the cache, which saves reading `a` first.
 void streaming(std::size_t size, float s, const float *b, const float *c, float *a) {
 #pragma omp parallel for schedule(static) firstprivate(s, a, b, c)
   for (std::size_t i = 0; i < size; i += lanes)
-    __builtin_nontemporal_store(load<lanes>(b + i) + s * load<lanes>(c + i),
-                                reinterpret_cast<floats<lanes> *>(a + i));
+    stream(a + i, load<lanes>(b + i) + s * load<lanes>(c + i));
 }
 
 } // namespace
