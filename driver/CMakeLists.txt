@@ -10,7 +10,7 @@ target_compile_definitions(kcc_driver_plan PUBLIC KCC_VERSION="${PROJECT_VERSION
   PRIVATE KCC_STATIC_LINK_FLAG="${KCC_STATIC_LINK_FLAG}")
 target_link_libraries(kcc_driver_plan PUBLIC kcc_config PRIVATE CLI11::CLI11)
 
-add_executable(kcc Doctor.cpp Main.cpp Process.cpp Run.cpp)
+add_executable(kcc Compile.cpp Doctor.cpp Main.cpp Process.cpp Run.cpp Supervisor.cpp)
 execute_process(COMMAND "${KCC_CLANG}" -dumpversion
   OUTPUT_VARIABLE clang_version OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 target_compile_definitions(kcc PRIVATE

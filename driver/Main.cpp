@@ -1,11 +1,10 @@
 // kcc: Clang with the plugin, the headers and the runtime added.
 
 #include "config/Intrinsics.h"
+#include "driver/Compile.h"
 #include "driver/Doctor.h"
 #include "driver/Failure.h"
 #include "driver/OwnOptions.h"
-#include "driver/Plan.h"
-#include "driver/Process.h"
 #include "driver/Run.h"
 
 #include <algorithm>
@@ -40,7 +39,7 @@ int runCommand(const Words &Arguments) {
   if (Verb == "run")
     return buildAndRun(Words(Arguments.begin() + 1, Arguments.end()), Kcc);
   if (Verb != "doctor" && Verb != "intrinsics")
-    becomeCompiler(planCompile(scanCommandLine(Arguments), Kcc));
+    return compile(scanCommandLine(Arguments), Kcc);
 
   if (Arguments.size() > 1)
     throw Failure("kcc " + Verb + " takes no arguments");
@@ -57,7 +56,6 @@ int main(int ArgumentCount, char **Arguments) {
   try {
     return kcc::detail::runCommand({Arguments + 1, Arguments + ArgumentCount});
   } catch (const std::exception &Error) {
-    std::cerr << "kcc: error: " << Error.what() << '\n';
-    return EXIT_FAILURE;
+    return kcc::detail::reportFailure(Error);
   }
 }

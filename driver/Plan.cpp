@@ -45,6 +45,16 @@ void checkEmitRequest(const CommandLine &Line) {
     throw Failure("--emit cannot be combined with -E, -M or -MM");
 }
 
+/// Clang would write over the source, or remove it after an error.
+void checkOutput(const CommandLine &Line) {
+  for (const Input &Source : Line.Inputs)
+    if (std::error_code Error; Source.Lang != Input::Language::None && Line.Output &&
+                               *Line.Output != "-" &&
+                               std::filesystem::is_regular_file(Source.Path, Error) &&
+                               std::filesystem::equivalent(Source.Path, *Line.Output, Error))
+      throw Failure("-o names the source file " + Source.Path + ", which would be lost");
+}
+
 } // namespace
 
 Words planCompile(const CommandLine &Line, const Installation &Kcc) {
@@ -52,6 +62,7 @@ Words planCompile(const CommandLine &Line, const Installation &Kcc) {
   const bool Emits = Own.Values.Emit.has_value();
   Words Before, After;
 
+  checkOutput(Line);
   if (Emits) {
     checkEmitRequest(Line);
     Own.PluginArguments.push_back("emit-output=" + Line.Output.value_or("-"));

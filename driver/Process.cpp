@@ -7,9 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cstring>
 #include <fstream>
-#include <iostream>
 #include <sstream>
 
 namespace kcc::detail {
@@ -38,14 +36,9 @@ struct MemoryFile {
   std::string path() const { return "/proc/self/fd/" + std::to_string(Descriptor); }
 };
 
-bool isIgnored(int Signal) {
-  struct sigaction Action{};
-  return sigaction(Signal, nullptr, &Action) == 0 && Action.sa_handler == SIG_IGN;
-}
-
 } // namespace
 
-void becomeCompiler(const Words &Command) {
+void become(const Words &Command) {
   const std::string &Program = Command.front();
   execv(Program.c_str(), argumentPointers(Command).data());
   if (errno != E2BIG)
@@ -79,55 +72,6 @@ CapturedRun runAndCapture(const Words &Command) {
   std::ostringstream Output;
   Output << std::ifstream(Log.path()).rdbuf();
   return {Succeeded, Output.str()};
-}
-
-ChildSupervisor::ChildSupervisor() {
-  // An inherited SIG_IGN would discard the child's status.
-  std::signal(SIGCHLD, SIG_DFL);
-  sigemptyset(&Awaited);
-  for (int Signal : {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE})
-    if (!isIgnored(Signal))
-      sigaddset(&Awaited, Signal);
-  sigprocmask(SIG_BLOCK, &Awaited, &OriginalMask);
-}
-
-ChildSupervisor::~ChildSupervisor() {
-  sigprocmask(SIG_SETMASK, &OriginalMask, nullptr);
-  if (MustResignal)
-    raise(StopSignal);
-}
-
-int ChildSupervisor::run(const Words &Command) {
-  posix_spawnattr_t Attributes;
-  posix_spawnattr_init(&Attributes);
-  posix_spawnattr_setsigmask(&Attributes, &OriginalMask);
-  posix_spawnattr_setflags(&Attributes, POSIX_SPAWN_SETSIGMASK);
-  pid_t Child = 0;
-  int Error = posix_spawn(&Child, Command.front().c_str(), nullptr, &Attributes,
-                          argumentPointers(Command).data(), environ);
-  posix_spawnattr_destroy(&Attributes);
-  if (Error != 0)
-    throw systemFailure("cannot run " + Command.front(), Error);
-
-  int Status = 0;
-  while (waitpid(Child, &Status, WNOHANG) == 0) {
-    siginfo_t Received;
-    if (sigwaitinfo(&Awaited, &Received) < 0 || Received.si_signo == SIGCHLD)
-      continue;
-    StopSignal = Received.si_signo;
-    // The terminal's Ctrl-C and Ctrl-\ have reached the child already.
-    if (Received.si_code != SI_KERNEL || StopSignal == SIGHUP)
-      kill(Child, StopSignal);
-  }
-  if (WIFEXITED(Status))
-    return WEXITSTATUS(Status);
-
-  int Signal = WTERMSIG(Status);
-  MustResignal = Signal == StopSignal;
-  // A shell would have said this, had it started the program itself.
-  if (!MustResignal && Signal != SIGINT && Signal != SIGPIPE)
-    std::cerr << "kcc: " << Command.front() << ": " << strsignal(Signal) << '\n';
-  return 128 + Signal;
 }
 
 } // namespace kcc::detail

@@ -25,7 +25,7 @@ protected:
 TEST_F(Driver, AnswersAsClangDoes) {
   for (std::string Arguments :
        {"", "--version", "-v", "-dumpmachine", "-E plain.cpp", "-E -", "-MM plain.cpp",
-        "plain.cpp -o", "-c missing.cpp", "--check plain.cpp", "-c plain.cpp -lz"}) {
+        "plain.cpp -o", "-c missing.cpp", "--no-such-flag plain.cpp", "-c plain.cpp -lz"}) {
     // The line markers count the predefined macros, which differ between standards.
     CommandResult Ours = run("kcc -P -w " + Arguments), Theirs = run("$CLANG -P -w " + Arguments);
     EXPECT_EQ(testing::PrintToString(Ours), testing::PrintToString(Theirs)) << Arguments;
