@@ -4,7 +4,9 @@
 
 #include <cpuid.h>
 
+#include <algorithm>
 #include <array>
+#include <fstream>
 #include <span>
 
 namespace kcc::detail::cpu {
@@ -79,6 +81,21 @@ std::string processor_name() {
   name.erase(0, name.find_first_not_of(' '));
   name.erase(name.find_last_not_of(' ') + 1);
   return name.empty() ? "x86-64 processor" : name;
+}
+
+std::uint64_t cache_bytes() {
+  // On AMD processors sysconf adds up the caches of all chiplets.
+  static const std::uint64_t bytes = [] {
+    constexpr std::uint64_t usual_kibibytes = 32 << 10;
+    std::uint64_t largest = 0, kibibytes = 0;
+    for (int index = 0;
+         std::ifstream(concat("/sys/devices/system/cpu/cpu0/cache/index", index, "/size")) >>
+         kibibytes;
+         ++index)
+      largest = std::max(largest, kibibytes);
+    return (largest != 0 ? largest : usual_kibibytes) << 10;
+  }();
+  return bytes;
 }
 
 const abi::cpu_variant &choose_variant(const abi::kernel &kernel) {

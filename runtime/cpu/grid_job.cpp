@@ -16,11 +16,16 @@ std::uint64_t batch_size(std::uint64_t blocks, unsigned workers) {
                       : std::max<std::uint64_t>(1, blocks / (workers * batches_per_worker));
 }
 
-/// Rounds to nearest and keeps subnormals, so that a result cannot depend on who ran its block.
-class default_floating_point {
+/// Lives while a thread runs blocks. Rounds to nearest and keeps subnormals, so that a result
+/// cannot depend on who ran its block. Ends with a fence, since a release does not order the
+/// stores that bypass the cache.
+class block_environment {
 public:
-  default_floating_point() { _mm_setcsr(_MM_MASK_MASK); }
-  ~default_floating_point() { _mm_setcsr(before_); }
+  block_environment() { _mm_setcsr(_MM_MASK_MASK); }
+  ~block_environment() {
+    _mm_sfence();
+    _mm_setcsr(before_);
+  }
 
 private:
   const unsigned before_ = _mm_getcsr();
@@ -100,14 +105,14 @@ std::uint64_t grid_job::run_blocks(block_runner &runner, unsigned worker,
         worker, deadline, [&](std::uint64_t first) { runner.seek(first); },
         [&] { runner.run_block(); });
   };
-  const default_floating_point environment;
+  const block_environment environment;
   runner.start([](void *address) { (*static_cast<decltype(body) *>(address))(); }, &body);
   resume(runner);
   return ran;
 }
 
 std::uint64_t grid_job::resume_blocks(unsigned worker, clock::time_point deadline) {
-  const default_floating_point environment;
+  const block_environment environment;
   std::uint64_t index = 0;
   return take_batches(
       worker, deadline, [&](std::uint64_t first) { index = first; },
