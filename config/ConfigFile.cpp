@@ -28,6 +28,8 @@ std::optional<std::string> flagSpelling(const toml::node &Value, bool IsList) {
     return Text->get();
   if (const auto *Number = Value.as_integer())
     return std::to_string(Number->get());
+  if (const auto *Switch = Value.as_boolean())
+    return Switch->get() ? "true" : "false";
   const toml::array *Items = Value.as_array();
   if (!IsList || !Items)
     return std::nullopt;

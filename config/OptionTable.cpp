@@ -22,6 +22,7 @@ constexpr std::string_view SimdChoices = "auto|always|never";
 constexpr std::string_view MathChoices = "native|uniform|fast";
 constexpr std::string_view CastingChoices = "no|equiv|safe|same_kind|unsafe";
 constexpr std::string_view LiteralChoices = "exact|weak";
+constexpr std::string_view SwitchChoices = "false|true";
 constexpr std::string_view EmitChoices = "cuda|llvm|ptx|cubin";
 constexpr std::string_view ReportChoices = "text|json";
 
@@ -112,7 +113,7 @@ Outcome setStackBytes(std::string_view Value, Options &Result) {
 
 using enum OptionPlace;
 
-constexpr std::array<OptionInfo, 11> Table{{
+constexpr std::array<OptionInfo, 12> Table{{
     {"gpu-arch", "sm_N,...", "GPUs to build for (sm_75)", ConfigFile, setGpuArchs,
      /*IsList=*/true},
     {"cpu-arch", "NAME,...", "CPU variants (x86-64, -v3 and -v4)", ConfigFile, setCpuArchs,
@@ -126,6 +127,8 @@ constexpr std::array<OptionInfo, 11> Table{{
     {"literals", LiteralChoices, "Whether 2.0 widens a float (exact)", ConfigFile,
      setChoice<LiteralRule, &Options::Literals, LiteralChoices>},
     {"stack-bytes", "N", "GPU stack for recursion (4096)", ConfigFile, setStackBytes},
+    {"check", SwitchChoices, "Find bad indices and races (false)", ConfigFile,
+     setChoice<bool, &Options::Check, SwitchChoices>, /*IsList=*/false, "true"},
     {"emit", EmitChoices, "Write that stage to -o or stdout", Driver,
      setChoice<EmitStage, &Options::Emit, EmitChoices>},
     {"report", ReportChoices, "Describe each kernel on stdout", Driver,

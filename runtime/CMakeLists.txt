@@ -1,4 +1,12 @@
 add_library(kcc_runtime SHARED
+  check/accesses.cpp
+  check/arguments.cpp
+  check/atomics.cpp
+  check/checker.cpp
+  check/findings.cpp
+  check/history.cpp
+  check/knowledge.cpp
+  check/shadow.cpp
   core/activity.cpp
   core/allocations.cpp
   core/arguments.cpp

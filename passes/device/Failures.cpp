@@ -1,3 +1,5 @@
+#include "passes/device/Failures.h"
+
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
 
@@ -6,6 +8,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
@@ -19,25 +22,7 @@ struct Message {
   SmallVector<Value *, 2> Numbers = {};
 };
 
-/// "std::array" and "at" for std::array::at(unsigned long), and whether a C string comes first.
-struct Signature {
-  std::string Scope, Name;
-  bool TakesText = false;
-};
-
-Signature signatureOf(const Function &F) {
-  const std::string Mangled = F.getName().str();
-  ItaniumPartialDemangler Demangler;
-  if (Demangler.partialDemangle(Mangled.c_str()) || !Demangler.isFunction())
-    return {"", Mangled};
-  const auto Take = [](char *Owned) {
-    const std::unique_ptr<char, decltype(&std::free)> Guard(Owned, std::free);
-    return std::string(Owned ? Owned : "");
-  };
-  return {Take(Demangler.getFunctionDeclContextName(nullptr, nullptr)),
-          Take(Demangler.getFunctionBaseName(nullptr, nullptr)),
-          Take(Demangler.getFunctionParameters(nullptr, nullptr)).starts_with("(char const*")};
-}
+bool takesText(const Signature &Callee) { return Callee.Parameters.starts_with("(char const*"); }
 
 std::string escaped(StringRef Text) { return join(split(Text, '%'), "%%"); }
 
@@ -90,7 +75,7 @@ void markThrow(CallInst &Allocation) {
     const Signature Constructor = signatureOf(*Call->getCalledFunction());
     if (!Constructor.Scope.empty() && Constructor.Scope.ends_with(Constructor.Name))
       Type = Constructor.Scope;
-    auto *Load = Constructor.TakesText ? dyn_cast<LoadInst>(Call->getArgOperand(1)) : nullptr;
+    auto *Load = takesText(Constructor) ? dyn_cast<LoadInst>(Call->getArgOperand(1)) : nullptr;
     if (Load && isa<AllocaInst>(Load->getPointerOperand()) && Load == Allocation.getNextNode()) {
       Load->moveBefore(Allocation.getIterator());
       Text = Load;
@@ -137,11 +122,37 @@ std::optional<Message> describeCall(CallInst &Call, const Signature &Callee) {
   if (Name == "__glibcxx_assert_fail")
     return Message{"the standard library's check '%s' failed", Call.getArgOperand(3)};
   if (Name.consume_front("__throw_"))
-    return describeLibraryThrow(Call, Name, Callee.TakesText);
+    return describeLibraryThrow(Call, Name, takesText(Callee));
   return std::nullopt;
 }
 
 } // namespace
+
+Signature signatureOf(const Function &F) {
+  const std::string Mangled = F.getName().str();
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Mangled.c_str()) || !Demangler.isFunction())
+    return {"", Mangled};
+  const auto Take = [](char *Owned) {
+    const std::unique_ptr<char, decltype(&std::free)> Guard(Owned, std::free);
+    return std::string(Owned ? Owned : "");
+  };
+  return {Take(Demangler.getFunctionDeclContextName(nullptr, nullptr)),
+          Take(Demangler.getFunctionBaseName(nullptr, nullptr)),
+          Take(Demangler.getFunctionParameters(nullptr, nullptr)),
+          Take(Demangler.getFunctionName(nullptr, nullptr))};
+}
+
+void failIf(IRBuilderBase &B, Value *Condition, const Twine &Format, Value *First, Value *Second) {
+  if (const auto *Known = dyn_cast<ConstantInt>(Condition); Known && Known->isZero())
+    return;
+  Instruction &Next = *B.GetInsertPoint();
+  const DebugLoc Where = B.getCurrentDebugLocation();
+  failAt(*SplitBlockAndInsertIfThen(Condition, Next.getIterator(), /*Unreachable=*/true), Where,
+         {Format.str(), nullptr, {First, Second}});
+  B.SetInsertPoint(Next.getParent(), Next.getIterator());
+  B.SetCurrentDebugLocation(Where);
+}
 
 void markFailures(Module &M) {
   // Marking one failure can delete others that came after it.

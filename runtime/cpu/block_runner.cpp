@@ -1,13 +1,16 @@
 #include "runtime/cpu/block_runner.hpp"
 
+#include "runtime/check/checker.hpp"
 #include "runtime/core/allocations.hpp"
 #include "runtime/core/shape.hpp"
 #include "runtime/core/text.hpp"
+#include "runtime/cpu/features.hpp"
 
 #include <pthread.h>
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace kcc::detail::cpu {
 namespace {
@@ -53,7 +56,8 @@ runner_cache &own_runners() {
 
 } // namespace
 
-void block_runner::prepare(abi::cpu_entry entry, const launch_request &request) {
+void block_runner::prepare(abi::cpu_entry entry, const launch_request &request,
+                           check::block_state *checker) {
   const abi::kernel &kernel = request.code.descriptor;
   const auto &[grid, threads, dynamic_bytes] = request.shape;
   const std::uint64_t shared_bytes = round_up(kernel.static_shared_bytes + dynamic_bytes);
@@ -67,6 +71,7 @@ void block_runner::prepare(abi::cpu_entry entry, const launch_request &request) 
   stack_.reserve(1, stack_bytes(kernel, block_slack));
   entry_ = entry;
   request_ = &request;
+  checker_ = checker;
   problem_.reset();
   block_ = {{.grid_dim = {grid.x, grid.y, grid.z},
              .block_dim = {threads.x, threads.y, threads.z},
@@ -76,7 +81,8 @@ void block_runner::prepare(abi::cpu_entry entry, const launch_request &request) 
              .abandon = [](const abi::cpu_block *own) { runner_of(own).stop(status::failed); },
              .thread_storage = shared + shared_bytes,
              .sync_grid = [](const abi::cpu_block *own) { runner_of(own).stop(status::ready); },
-             .run_threads = run_threads},
+             .run_threads = run_threads,
+             .exceeds_cache = request.footprint_bytes > cache_bytes()},
             this};
 }
 
@@ -124,6 +130,8 @@ block_runner::status block_runner::resume() {
 
 void block_runner::stop(status reason) {
   status_ = reason;
+  if (checker_ && checker_->launch.finding)
+    problem_ = checker_->launch.finding;
   own_.switch_to(caller_);
 }
 
@@ -141,6 +149,8 @@ void block_runner::run_threads(const void *arguments, const abi::cpu_block *bloc
         concat("kernel '", kernel.name, "' failed: ", message, " [block ", dim3(x, y, z), "]");
   };
   try {
+    if (self.checker_)
+      self.checker_->start(*block, std::exchange(entry, run_checked));
     self.team_.prepare(arguments, *block, entry, stack_bytes(kernel, thread_slack));
   } catch (const std::exception &shortage) {
     record(shortage.what());
@@ -151,20 +161,27 @@ void block_runner::run_threads(const void *arguments, const abi::cpu_block *bloc
     self.stop(status::failed);
 }
 
+void block_runner::run_checked(const void *arguments, const abi::cpu_block *block,
+                               abi::cpu_thread *thread) {
+  runner_of(block).checker_->run_thread(arguments, *thread);
+}
+
 runner_lease::runner_lease(std::size_t count, abi::cpu_entry entry, const launch_request &request)
     : all_(own_runners()), count_(count) {
   try {
     while (all_.size() < count)
       all_.push_back(std::make_unique<block_runner>());
+    if (request.code.descriptor.flags & abi::checked)
+      checker_ = std::make_unique<check::launch_state>(request);
     for (const auto &runner : runners())
-      runner->prepare(entry, request);
+      runner->prepare(entry, request, checker_ ? &checker_->add_block() : nullptr);
   } catch (...) {
     all_.clear();
     throw;
   }
 }
 
-void runner_lease::trim() {
+runner_lease::~runner_lease() {
   std::size_t kept = 0, bytes = 0;
   while (kept < std::min(count_, kept_runners) &&
          (bytes += all_[kept]->reserved_bytes()) <= kept_bytes)

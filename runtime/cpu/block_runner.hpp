@@ -6,6 +6,11 @@
 
 #include <span>
 
+namespace kcc::detail::check {
+struct block_state;
+struct launch_state;
+} // namespace kcc::detail::check
+
 namespace kcc::detail::cpu {
 
 /// Runs one block at a time. A block that has stopped at sync_grid may go on on another thread.
@@ -14,7 +19,8 @@ public:
   enum class status : std::uint8_t { ready, finished, failed };
 
   /// Gets the memory for one block of this launch. Throws kcc::error.
-  void prepare(abi::cpu_entry entry, const launch_request &request);
+  /// `checker` is null unless the kernel is built with --check.
+  void prepare(abi::cpu_entry entry, const launch_request &request, check::block_state *checker);
 
   /// Makes `resume` call body(argument) on the runner's stack.
   void start(void (*body)(void *), void *argument);
@@ -42,12 +48,15 @@ private:
   static block_runner &runner_of(const abi::cpu_block *block);
   static void run_threads(const void *arguments, const abi::cpu_block *block,
                           abi::cpu_thread_entry entry);
+  static void run_checked(const void *arguments, const abi::cpu_block *block,
+                          abi::cpu_thread *thread);
   void reserve_memory(std::uint64_t bytes);
   void stop(status reason);
 
   alignas(64) block_context block_{};
   abi::cpu_entry entry_ = nullptr;
   const launch_request *request_ = nullptr;
+  check::block_state *checker_ = nullptr;
   void (*body_)(void *) = nullptr;
   void *body_argument_ = nullptr;
   status status_ = status::finished;
@@ -67,17 +76,16 @@ using runner_list = std::span<const std::unique_ptr<block_runner>>;
 class runner_lease {
 public:
   runner_lease(std::size_t count, abi::cpu_entry entry, const launch_request &request);
-  ~runner_lease() { trim(); }
+  ~runner_lease();
   runner_lease(const runner_lease &) = delete;
   runner_lease &operator=(const runner_lease &) = delete;
 
   [[nodiscard]] runner_list runners() const { return runner_list(all_).first(count_); }
 
 private:
-  void trim();
-
   std::vector<std::unique_ptr<block_runner>> &all_;
   const std::size_t count_;
+  std::unique_ptr<check::launch_state> checker_;
 };
 
 } // namespace kcc::detail::cpu

@@ -1,0 +1,38 @@
+// Markers that keep each access of the source, with its line, whatever the optimiser does to it.
+#pragma once
+
+#include "runtime/abi/check.hpp"
+
+#include <llvm/IR/Instructions.h>
+
+namespace kcc::detail {
+
+/// void(ptr Address, i64 Bytes, i32 Flags), with abi::access_flags. One comes before each access.
+/// That of an atomic operation has no flags, and a second one follows it.
+inline constexpr llvm::StringLiteral AccessMarker = "kcc.access";
+
+/// What <kcc/grid.hpp> calls, with the arguments of kcc_check_iteration.
+inline constexpr llvm::StringLiteral IterationMarker = "kcc_device_grid_iteration";
+
+struct Access {
+  llvm::CallInst *Marker;
+
+  llvm::Value *address() const { return Marker->getArgOperand(0); }
+  llvm::Value *bytes() const { return Marker->getArgOperand(1); }
+  /// A constant, except after a compare-and-swap.
+  llvm::Value *flags() const { return Marker->getArgOperand(2); }
+
+  bool mayHave(uint32_t Flag) const {
+    const auto *Known = llvm::dyn_cast<llvm::ConstantInt>(flags());
+    return !Known || (Known->getZExtValue() & Flag) != 0;
+  }
+};
+
+/// Needs unoptimised code.
+void markAccesses(llvm::Module &M);
+
+llvm::SmallVector<Access> accessesIn(llvm::Module &M);
+
+uint32_t flagsOf(llvm::AtomicOrdering Order);
+
+} // namespace kcc::detail

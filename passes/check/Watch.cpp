@@ -1,0 +1,248 @@
+// Turns the markers into calls of the runtime's checker.
+#include "passes/check/Accesses.h"
+#include "passes/check/Check.h"
+#include "passes/check/Objects.h"
+#include "passes/device/Divergence.h"
+#include "passes/device/Leftovers.h"
+#include "passes/device/Passes.h"
+#include "passes/device/Utilities.h"
+#include "passes/math/Math.h"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+using namespace llvm;
+
+extern "C" const char KccCheckLibraryBegin[], KccCheckLibraryEnd[];
+
+namespace kcc::detail {
+namespace {
+
+/// The texts that checked_thread::places points to.
+class Places {
+public:
+  explicit Places(const DeviceProgram &Program) : Program(Program) {}
+
+  uint32_t ofAccess(const Instruction &I) {
+    const SourcePlace Place = Program.placeOf(I);
+    if (Place.File.empty())
+      return 0;
+    const auto [Entry, IsNew] = Numbers.try_emplace(spell(Place.File, Place.Line), Texts.size());
+    if (IsNew)
+      Texts.push_back(Entry->first().str());
+    return Entry->second;
+  }
+
+  /// Two calls of one helper are different waits, so the text names the calls as well.
+  uint32_t ofWait(const Instruction &I) {
+    SmallVector<std::string> Frames;
+    for (const DILocation *Frame = I.getDebugLoc(); Frame; Frame = Frame->getInlinedAt())
+      if (const std::string *File = Program.userFileOf(*Frame->getScope());
+          File && Frame->getLine() != 0 && !isThreadFunction(*Frame))
+        Frames.push_back(spell(*File, Frame->getLine()));
+    std::string Text = Frames.empty() ? Texts[ofAccess(I)] : join(Frames, " from ");
+    Texts.push_back(std::move(Text));
+    return Texts.size() - 1;
+  }
+
+  Constant *table() const {
+    IRBuilder<> B(Program.IR->getContext());
+    const auto Rows = map_to_vector(Texts, [&](StringRef Text) -> Constant * {
+      return B.CreateGlobalString(Text, "", 0, Program.IR.get());
+    });
+    Constant *Table = ConstantArray::get(ArrayType::get(B.getPtrTy(), Rows.size()), Rows);
+    return new GlobalVariable(*Program.IR, Table->getType(), /*isConstant=*/true,
+                              GlobalValue::PrivateLinkage, Table, "kcc.places");
+  }
+
+private:
+  static std::string spell(StringRef File, unsigned Line) {
+    return (File + ":" + Twine(Line)).str();
+  }
+  static bool isThreadFunction(const DILocation &Frame) {
+    return !Frame.getInlinedAt() && Frame.getScope()->getSubprogram()->isArtificial();
+  }
+
+  const DeviceProgram &Program;
+  std::vector<std::string> Texts{"an unknown line"};
+  StringMap<uint32_t> Numbers;
+};
+
+SmallVector<Object> objectsOf(const Value &Address, const DeviceProgram &Program) {
+  SmallVector<const Value *> Starts;
+  getUnderlyingObjects(&Address, Starts, /*LI=*/nullptr, /*MaxLookup=*/0);
+  return map_to_vector(Starts, [&](const Value *Start) { return objectAt(*Start, Program); });
+}
+
+/// Whether the result may differ if another thread were to run the same iteration.
+bool mayTellThreadsApart(const Instruction &I, const DeviceProgram &Program) {
+  if (const auto *Load = dyn_cast<LoadInst>(&I))
+    return any_of(objectsOf(*Load->getPointerOperand(), Program),
+                  [](const Object &Source) { return Source.Kind == ObjectKind::Local; });
+  const auto *Call = dyn_cast<CallInst>(&I);
+  if (!Call)
+    return isa<AtomicRMWInst, AtomicCmpXchgInst>(I);
+  const Function *Callee = Call->getCalledFunction();
+  if (!Callee || !Callee->isDeclaration() || isWait(Callee))
+    return true;
+  const StringRef Name = Callee->getName();
+  return Name.starts_with("kcc_device_") && (Name.ends_with("_idx") || Name.ends_with("_dim"));
+}
+
+class FunctionWatcher {
+public:
+  FunctionWatcher(Function &F, const DeviceProgram &Program, Places &Where)
+      : F(F), Program(Program), Where(Where),
+        Flow(F, [](const BasicBlock &Block) { return isa<ReturnInst>(Block.getTerminator()); }),
+        ByThread(Flow, {}) {
+    for (const Instruction &I : instructions(F))
+      if (mayTellThreadsApart(I, Program))
+        ByThread.addSeed(I);
+  }
+
+  /// \p Kernel is null unless this is its thread function.
+  void run(const KernelDescription *Kernel, bool WritesOnlyArguments) {
+    for (Instruction &I : make_early_inc_range(instructions(F))) {
+      auto *Call = dyn_cast<CallInst>(&I);
+      const StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
+      IRBuilder<> B(&I);
+      if (Name == AccessMarker)
+        watch(B, {Call}, Kernel, WritesOnlyArguments);
+      else if (Name == IterationMarker)
+        callLibrary(B, "kcc_device_watch_iteration", to_vector_of<Value *>(Call->args()));
+      else if (Name == "kcc_device_grid_continues")
+        callLibrary(B, "kcc_device_watch_loop",
+                    {B.CreateZExt(Call->getArgOperand(0), B.getInt32Ty())});
+      else if (Call && isWait(Call->getCalledFunction()))
+        callLibrary(B, "kcc_device_watch_wait", {B.getInt32(Where.ofWait(I))});
+      else if (const auto *Fence = dyn_cast<FenceInst>(&I);
+               Fence && Fence->getSyncScopeID() != SyncScope::SingleThread)
+        callLibrary(B, "kcc_device_watch_fence", {B.getInt32(flagsOf(Fence->getOrdering()))});
+    }
+  }
+
+private:
+  void watch(IRBuilder<> &B, const Access Marked, const KernelDescription *Kernel,
+             bool WritesOnlyArguments) {
+    const bool FollowsThread = !Kernel || ByThread.varies(*Marked.Marker);
+    const uint64_t Through = Kernel && WritesOnlyArguments && !Marked.mayHave(abi::writes) &&
+                                     !Marked.mayHave(abi::is_atomic)
+                                 ? argumentsOf(Marked, *Kernel)
+                                 : 0;
+    callLibrary(B, "kcc_device_watch_access",
+                {Marked.address(), Marked.bytes(), B.getInt32(Where.ofAccess(*Marked.Marker)),
+                 B.CreateOr(Marked.flags(), FollowsThread ? abi::follows_thread : 0U),
+                 B.getInt64(Through)});
+  }
+
+  /// As bits of checked_thread::watched_arguments; 0 if it may be to other memory.
+  uint64_t argumentsOf(const Access Marked, const KernelDescription &Kernel) const {
+    uint64_t Bits = 0;
+    for (const Object &Target : objectsOf(*Marked.address(), Program)) {
+      if (Target.Kind == ObjectKind::Local || Target.Kind == ObjectKind::Constant)
+        continue;
+      if (!Target.Argument || Target.Argument - Kernel.Memory.data() >= 64)
+        return 0;
+      Bits |= uint64_t{1} << (Target.Argument - Kernel.Memory.data());
+    }
+    return Bits;
+  }
+
+  Function &F;
+  const DeviceProgram &Program;
+  Places &Where;
+  GoalFlow Flow;
+  Divergence ByThread;
+};
+
+/// The functions that write through a pointer of unknown origin.
+FunctionSet strayWriters(DeviceProgram &Program) {
+  FunctionSet Found;
+  for (const Access Marked : accessesIn(*Program.IR))
+    if (Marked.mayHave(abi::writes) &&
+        any_of(objectsOf(*Marked.address(), Program),
+               [](const Object &Target) { return Target.Kind == ObjectKind::Unknown; }))
+      Found.insert(Marked.Marker->getFunction());
+  return Found;
+}
+
+/// The markers can keep the optimiser from seeing that a library's path is never taken, which it
+/// has proved in the code without them.
+void removeLeftovers(DeviceProgram &Program) {
+  removeAvoidableLeftovers(Program);
+  if (findLeftovers(Program).empty())
+    return;
+  Module &M = *Program.IR;
+  for (GlobalObject &G : M.global_objects()) {
+    const auto *F = dyn_cast<Function>(&G);
+    if (G.isDeclaration() && !G.getName().starts_with("kcc") &&
+        !(F && (F->isIntrinsic() || isLoweredPerDevice(*F))))
+      G.replaceAllUsesWith(PoisonValue::get(G.getType()));
+  }
+  for (Function &F : M)
+    if (!F.isDeclaration())
+      removeUnreachableBlocks(F);
+}
+
+/// The runtime knows a thread's variables by its stack. AddressSanitizer would move them off it,
+/// except in a function with inline assembly.
+void keepLocalsOnStack(Function &F) {
+  if (none_of(F.getEntryBlock(), IsaPred<AllocaInst>))
+    return;
+  IRBuilder<> B(F.getEntryBlock().getTerminator());
+  B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), "", "",
+                              /*hasSideEffects=*/true));
+}
+
+/// What was inferred from the markers is not true of the calls that replace them.
+void forgetMemoryEffects(Function &F) {
+  F.removeFnAttr(Attribute::Memory);
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallInst>(&I))
+      Call->removeFnAttr(Attribute::Memory);
+}
+
+} // namespace
+
+void watchOnCpu(DeviceProgram &Program, Options &ForCpu) {
+  ForCpu.CpuSimd = SimdPolicy::Never;
+  Module &M = *Program.IR;
+  foldFixedBlocks(Program);
+  removeLeftovers(Program);
+  const FunctionSet Stray = strayWriters(Program);
+  Places Where(Program);
+  for (Function *F : to_vector(make_pointer_range(M))) {
+    if (F->isDeclaration())
+      continue;
+    const auto Kernel = find_if(Program.Kernels, [&](auto &K) { return K.Entry == F->getName(); });
+    const bool IsEntry = Kernel != Program.Kernels.end();
+    FunctionWatcher(*F, Program, Where)
+        .run(IsEntry ? &*Kernel : nullptr,
+             IsEntry && none_of(calleesOf(*F), [&](Function *G) { return Stray.contains(G); }));
+    keepLocalsOnStack(*F);
+    forgetMemoryEffects(*F);
+  }
+  for (const StringRef Marker : {AccessMarker, IterationMarker})
+    for (CallInst *Call : callsOf(M, Marker))
+      Call->eraseFromParent();
+
+  lowerFailures(Program);
+  describeNeeds(Program, ForCpu);
+  Constant *Table = Where.table();
+  for (KernelDescription &Kernel : Program.Kernels) {
+    IRBuilder<> B(M.getContext());
+    B.SetInsertPointPastAllocas(&Program.threadFunction(Kernel));
+    callLibrary(B, "kcc_device_watch_start", {Table});
+    Kernel.Flags |= abi::checked;
+    Kernel.CpuBarrierObstacle = "it is built with --check";
+    // Short runs give a short loop to many threads, as on a GPU.
+    constexpr uint32_t LongestCommonRun = 16;
+    Kernel.CpuRunLength = std::min(Kernel.CpuRunLength, LongestCommonRun);
+  }
+  linkDeviceLibrary(M, KccCheckLibraryBegin, KccCheckLibraryEnd);
+}
+
+} // namespace kcc::detail

@@ -1,0 +1,51 @@
+// How the CPU code of a kernel built with --check tells the runtime what it does.
+// Part of the versioned format.
+#pragma once
+
+#include "runtime/abi/descriptor.hpp"
+
+namespace kcc::detail::abi {
+
+/// What `run_threads` gives each thread of a `checked` kernel. A place is an index into `places`.
+struct checked_thread : cpu_thread {
+  /// A bit for each of the first 64 memory arguments whose memory some argument may write. If the
+  /// kernel writes nowhere else, reads through the others need not be reported.
+  uint64_t watched_arguments;
+  /// Set by the kernel as it starts: "file:line" for each place. Place 0 is an unknown one.
+  const char *const *places;
+  /// Set by the kernel before each wait. No two waits have the same.
+  uint32_t wait_place;
+};
+
+enum access_flags : uint32_t {
+  reads = 1U << 0,
+  writes = 1U << 1,
+  is_atomic = 1U << 2,
+  acquires = 1U << 3,
+  releases = 1U << 4,
+  /// The address, or whether the access happens, may depend on which thread runs it.
+  follows_thread = 1U << 5,
+};
+
+/// The flags' bits from here up hold a number of bytes. The access reads uninitialised memory if
+/// it covers a piece of that size with no byte written; with 0 it never does.
+inline constexpr uint32_t piece_shift = 16;
+
+} // namespace kcc::detail::abi
+
+// After a finding, these leave the block's code as `abandon` does.
+extern "C" {
+
+/// Before a plain access.
+void kcc_check_read(kcc::detail::abi::checked_thread *, const void *address, uint64_t bytes,
+                    uint32_t place, uint32_t flags) noexcept;
+void kcc_check_write(kcc::detail::abi::checked_thread *, const void *address, uint64_t bytes,
+                     uint32_t place, uint32_t flags) noexcept;
+/// After an atomic operation, or with no bytes after a fence.
+void kcc_check_atomic(kcc::detail::abi::checked_thread *, const void *address, uint64_t bytes,
+                      uint32_t place, uint32_t flags) noexcept;
+/// The thread starts the iteration of a grid loop whose indices are the last `rank` of these.
+/// With rank 0 it leaves the loop.
+void kcc_check_iteration(kcc::detail::abi::checked_thread *, uint32_t rank, int64_t i, int64_t j,
+                         int64_t k) noexcept;
+}

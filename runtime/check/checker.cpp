@@ -1,0 +1,165 @@
+// Follows blocks, threads, barriers and iterations.
+#include "runtime/check/findings.hpp"
+#include "runtime/core/shape.hpp"
+
+namespace kcc::detail::check {
+namespace {
+
+using abi::wait_kind;
+
+/// Leaves room for more ticks than can come between two looks at the clock.
+constexpr stamp last_time = UINT64_MAX - (stamp{1} << 56);
+
+void watch_clock(thread_state &self) {
+  if (self.now > last_time) [[unlikely]]
+    report_limit(self, "the launch is too long for --check; try a smaller input");
+}
+
+/// One thread's part in one barrier.
+class attendance {
+public:
+  attendance(thread_state &self, meeting *group)
+      : group_(group), completed_(group ? group->completed : 0) {
+    if (!group)
+      return;
+    if (!group->first)
+      group->first = &self;
+    else if (group->first->wait_place != self.wait_place)
+      report_divergence(self, *group->first);
+  }
+
+  /// True for the first thread to go on, which must record the barrier's effect.
+  bool ends() {
+    if (!group_ || group_->completed != completed_)
+      return false;
+    ++group_->completed;
+    group_->first = nullptr;
+    return true;
+  }
+
+private:
+  meeting *group_;
+  std::uint64_t completed_;
+};
+
+void order_memory(meeting &group, launch_state &launch) {
+  group.time = launch.tick();
+  group.known.add(group.gathered);
+  group.gathered.clear();
+}
+
+std::uint32_t wait(abi::cpu_thread *caller, wait_kind kind, std::uint32_t value,
+                   std::uint32_t lane) {
+  thread_state &self = *static_cast<thread_state *>(caller);
+  launch_state &launch = *self.launch;
+  block_state &block = *self.block;
+  const bool stops_block = kind == wait_kind::block || kind == wait_kind::grid;
+  self.leave_loop();
+  guarded(self, [&] {
+    attendance in_warp(self, self.warp), in_block(self, stops_block ? &block.barriers : nullptr),
+        in_grid(self, kind == wait_kind::grid ? &launch.barriers : nullptr);
+    if (stops_block || kind == wait_kind::warp)
+      (stops_block ? block.barriers : *self.warp).gathered.add(self.acquired);
+
+    value = self.scheduled->wait(self.scheduled, kind, value, lane);
+
+    if (launch.finding && stops_block)
+      stop(self);
+    if (in_grid.ends()) {
+      order_memory(launch.barriers, launch);
+      launch.past.clear();
+    }
+    if (in_block.ends()) {
+      if (kind == wait_kind::grid)
+        block.take_turn();
+      order_memory(block.barriers, launch);
+    }
+    // As in CUDA, shuffles and votes order no memory.
+    if (in_warp.ends() && kind == wait_kind::warp)
+      order_memory(*self.warp, launch);
+  });
+  self.refresh();
+  watch_clock(self);
+  return value;
+}
+
+} // namespace
+
+launch_state::launch_state(const launch_request &request)
+    : has_one_block(volume(request.shape.grid) == 1), request(request), arguments(request),
+      watched_arguments(arguments.watched()) {}
+
+void block_state::start(const abi::cpu_block &next, abi::cpu_thread_entry body) {
+  const auto &[grid, extents, dynamic_bytes] = launch.request.shape;
+  const auto [x, y, z] = next.block_idx;
+  geometry = &next;
+  entry = body;
+  number = (std::uint64_t{z} * grid.y + y) * grid.x + x;
+  shared.begin = address_of(next.shared);
+  shared.end = shared.begin + launch.request.code.descriptor.static_shared_bytes + dynamic_bytes;
+  threads.resize(volume(extents));
+  warps.assign((threads.size() + warp_size - 1) / warp_size, {});
+  released.clear();
+  take_turn();
+  start_time = turn_time;
+  barriers = {.time = turn_time, .known = {}, .gathered = {}};
+}
+
+void block_state::take_turn() {
+  turn_time = launch.tick();
+  launch.past.start_block(turn_time, number);
+}
+
+void block_state::run_thread(const void *arguments, abi::cpu_thread &scheduled) {
+  const auto [x, y, z] = scheduled.thread_idx;
+  const unsigned index = (z * geometry->block_dim[1] + y) * geometry->block_dim[0] + x;
+  thread_state &self = threads[index] = {};
+  static_cast<abi::cpu_thread &>(self) = {{x, y, z}, wait};
+  self.watched_arguments = launch.watched_arguments;
+  self.launch = &launch;
+  self.block = this;
+  self.warp = &warps[index / warp_size];
+  self.scheduled = &scheduled;
+  self.stack_top = address_of(__builtin_frame_address(0));
+  self.number = index;
+  self.refresh();
+
+  entry(arguments, geometry, &self);
+
+  self.leave_loop();
+  watch_clock(self);
+  // It counts as having arrived at every later barrier.
+  guarded(self, [&] {
+    self.warp->gathered.add(self.acquired);
+    barriers.gathered.add(self.acquired);
+  });
+}
+
+void thread_state::leave_loop() {
+  if (current.rank == 0)
+    return;
+  current = {};
+  launch->past.end_loop(launch->tick());
+  refresh();
+}
+
+} // namespace kcc::detail::check
+
+extern "C" KCC_API void kcc_check_iteration(kcc::detail::abi::checked_thread *thread,
+                                            std::uint32_t rank, std::int64_t i, std::int64_t j,
+                                            std::int64_t k) noexcept {
+  using namespace kcc::detail::check;
+  thread_state &self = *static_cast<thread_state *>(thread);
+  if (rank == 0)
+    return self.leave_loop();
+  const iteration next{rank, {std::uint64_t(i), std::uint64_t(j), std::uint64_t(k)}};
+  if (next == self.current) // An iterator can be read twice.
+    return;
+  self.iteration_start = self.tick();
+  if (self.current.rank == 0)
+    self.loop_start = self.iteration_start;
+  self.current = next;
+  self.now |= roaming;
+  watch_clock(self);
+  guarded(self, [&] { self.launch->past.start_iteration(self.iteration_start, next); });
+}
