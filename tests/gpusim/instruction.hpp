@@ -89,6 +89,8 @@ struct Instruction {
   bool guard_negated = false;
   bool short_address = false;
   bool aligned = false;
+  /// An `ld.global.nc`, whose bytes nothing may write while the kernel runs.
+  bool non_coherent = false;
   bool flush = false;
   bool saturate = false;
   bool relu = false;

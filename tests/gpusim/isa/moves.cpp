@@ -112,13 +112,13 @@ void decode_load_or_store(Decoder &d) {
   // Instructions run one at a time, so every ordering and cache hint is already honoured.
   const bool polls =
       d.take_any({".volatile", ".relaxed", stores ? ".release" : ".acquire"}) && !stores;
+  i.non_coherent = d.take(".nc");
   d.ignore({".weak",
             ".mmio",
             ".cta",
             ".cluster",
             ".gpu",
             ".sys",
-            ".nc",
             ".ca",
             ".cg",
             ".cs",

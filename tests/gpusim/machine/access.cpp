@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cinttypes>
 #include <cstdio>
+#include <utility>
 
 namespace gpusim {
 namespace {
@@ -35,6 +36,14 @@ Region whole_region(Warp &warp, Access access, Space space, Address address, uns
   return {space_origin, grid.launch.parameters.size(), grid.parameters.data(), space};
 }
 
+History *history_of(Grid &grid, const Region &region) {
+  auto &history = grid.histories[{region.first, region.length}];
+  // With calloc, the untouched pages of a huge allocation cost nothing.
+  if (!history)
+    history.reset(static_cast<History *>(std::calloc(region.length + storage_padding, 1)));
+  return history.get();
+}
+
 [[gnu::noinline]] std::string describe(const char *problem, Access access, unsigned size,
                                        Space space, Address address) {
   constexpr const char *accesses[] = {"read", "write", "atomic access"};
@@ -55,6 +64,8 @@ Region find_region(Warp &warp, const Instruction &instruction, Access access, un
   const Address window = generic && space != Space::global ? window_of(space) : 0;
   address -= window;
   Region region = whole_region(warp, access, space, address, lane);
+  if (space == Space::global && (access != Access::read || instruction.non_coherent))
+    region.history = history_of(warp.grid, region);
   region.length -= std::min<std::size_t>(region.length, instruction.checked_bytes - 1);
 
   if (address - region.first >= region.length) {
@@ -68,6 +79,19 @@ Region find_region(Warp &warp, const Instruction &instruction, Access access, un
                instruction, lane);
   region.first += window;
   return region;
+}
+
+void record_history(Warp &warp, const Instruction &instruction, History *bytes, Address address,
+                    unsigned lane) {
+  const bool reads = instruction.non_coherent;
+  const unsigned size = instruction.checked_bytes;
+  for (History &byte : std::span(bytes, size))
+    if (std::exchange(byte, reads ? History::non_coherent_read : History::written) ==
+        (reads ? History::written : History::non_coherent_read))
+      warp.fault(CUDA_ERROR_ILLEGAL_ADDRESS,
+                 describe("ld.global.nc of memory that the kernel writes:",
+                          reads ? Access::read : Access::write, size, Space::global, address),
+                 instruction, lane);
 }
 
 } // namespace gpusim

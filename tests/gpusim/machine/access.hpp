@@ -15,6 +15,8 @@ struct Region {
   /// In local memory, the distance between the lanes' bytes and the stack that the range is for.
   std::size_t lane_stride = 0;
   Address stack_top = 0;
+  /// One for each byte. Null unless this is a write to global memory, or a non-coherent read.
+  History *history = nullptr;
 
   std::byte *at(Address address, unsigned lane) const {
     return bytes + (address - first) + lane * lane_stride;
@@ -24,6 +26,10 @@ struct Region {
 /// The region that holds the address. Faults as the hardware would if there is none.
 Region find_region(Warp &warp, const Instruction &instruction, Access access, unsigned size,
                    Address address, unsigned lane);
+
+/// Faults if a byte is both written and read through the non-coherent cache, in either order.
+void record_history(Warp &warp, const Instruction &instruction, History *bytes, Address address,
+                    unsigned lane);
 
 /// Calls `visit(lane, bytes, space)` with the memory that each lane addresses.
 template <class Visitor>
@@ -41,6 +47,8 @@ void for_each_access(const Instruction &instruction, const Step &step, Access ac
     if (address - region.first >= region.length || (address & (size - 1)) != 0 ||
         (region.stack_top && region.stack_top != warp.stack_top[lane])) [[unlikely]]
       region = find_region(warp, instruction, access, size, address, lane);
+    if (region.history)
+      record_history(warp, instruction, region.history + (address - region.first), address, lane);
     visit(lane, region.at(address, lane), region.space);
   }
 }

@@ -126,6 +126,14 @@ TEST_F(Execution, BadAccessesFault) {
   EXPECT_EQ(outcome("trap;"), CUDA_ERROR_LAUNCH_FAILED);
 }
 
+TEST_F(Execution, NonCoherentLoadsNeedMemoryThatNothingWrites) {
+  const std::string read = "ld.global.nc.v2.b32 {%r, %s}, [%data];";
+  EXPECT_EQ(outcome(read + "st.b32 [%data+8], 1;" + read), CUDA_SUCCESS);
+  EXPECT_EQ(outcome(read + "st.b8 [%data+7], 1;"), CUDA_ERROR_ILLEGAL_ADDRESS);
+  EXPECT_EQ(outcome("st.global.b32 [%data+4], 1;" + read), CUDA_ERROR_ILLEGAL_ADDRESS);
+  EXPECT_EQ(outcome(read + "red.add.u32 [%data], 1;"), CUDA_ERROR_ILLEGAL_ADDRESS);
+}
+
 TEST_F(Execution, StorageStartsAsGarbage) {
   for (const std::string read :
        {"", ".shared .b32 x; ld.shared.b32 %r, [x];", ".local .b32 x; ld.local.b32 %r, [x];"})
