@@ -8,7 +8,9 @@
 #include <cstdint>
 
 #if __has_cpp_attribute(kcc::kernel) || defined(KCC_SERIAL)
-#define KCC_DETAIL_MODE with_primitives
+// A new number whenever a type in this namespace changes its layout: the linker merges its inline
+// functions with those of older objects.
+#define KCC_DETAIL_MODE with_primitives_v2
 #define KCC_DETAIL_PRIMITIVE(host_value)                                                           \
   {                                                                                                \
     return host_value;                                                                             \
