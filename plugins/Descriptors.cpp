@@ -34,27 +34,33 @@ public:
       Variants.push_back(
           record<abi::cpu_variant>({text(Code.Variant.Name), u64(Code.Variant.FeatureBits),
                                     Host.getFunction(Code.symbolOf(K))}));
-    return variable("kcc.kernel", record<abi::kernel>({u32(abi::version),
-                                                       u32(K.Flags),
-                                                       text(K.Name),
-                                                       text(K.Entry),
-                                                       Owner,
-                                                       array(Parameters),
-                                                       array(Memory),
-                                                       array(Variants),
-                                                       u32(Parameters.size()),
-                                                       u32(Memory.size()),
-                                                       u32(Variants.size()),
-                                                       u32(K.ArgumentBytes),
-                                                       u32(ArgumentAlignment),
-                                                       u32(K.SharedBytes),
-                                                       u32(K.StackBytes),
-                                                       u32(K.FixedBlock[0]),
-                                                       u32(K.FixedBlock[1]),
-                                                       u32(K.FixedBlock[2]),
-                                                       null(),
-                                                       u64(K.ThreadStorageBytes),
-                                                       u64(K.LocalBytes)}));
+    const StringMap<FastEntry> &FastEntries = Compiled.Gpu.front().FastEntries;
+    const auto Fast = FastEntries.find(K.Entry);
+    const bool HasFast = Fast != FastEntries.end();
+    const uint32_t Flags = HasFast ? K.Flags | abi::has_fast_entry : K.Flags;
+    return variable("kcc.kernel",
+                    record<abi::kernel>({u32(abi::version),
+                                         u32(Flags),
+                                         text(K.Name),
+                                         text(K.Entry),
+                                         Owner,
+                                         array(Parameters),
+                                         array(Memory),
+                                         array(Variants),
+                                         u32(Parameters.size()),
+                                         u32(Memory.size()),
+                                         u32(Variants.size()),
+                                         u32(K.ArgumentBytes),
+                                         u32(ArgumentAlignment),
+                                         u32(K.SharedBytes),
+                                         u32(K.StackBytes),
+                                         u32(K.FixedBlock[0]),
+                                         u32(K.FixedBlock[1]),
+                                         u32(K.FixedBlock[2]),
+                                         null(),
+                                         u64(K.ThreadStorageBytes),
+                                         u64(K.LocalBytes),
+                                         HasFast ? fastEntry(K, Fast->second) : null()}));
   }
 
 private:
@@ -71,6 +77,17 @@ private:
         {text(M.Name), u32(to_underlying(L.kind)), u32(to_underlying(L.use)), u32(L.data_offset),
          u32(L.extents_offset), u32(L.strides_offset), u32(L.rank), u64(L.fixed_extent),
          u64(L.element_size), u64(L.element_alignment)});
+  }
+
+  Constant *fastEntry(const KernelDescription &K, const FastEntry &Fast) {
+    SmallVector<Constant *> Conditions;
+    for (const abi::word_condition &C : Fast.Conditions)
+      Conditions.push_back(record<abi::word_condition>(
+          {u32(C.offset), u32(C.size), u64(C.least), u64(C.most), u64(C.alignment)}));
+    const uint32_t Flags = Fast.CanFail ? K.Flags : K.Flags & ~abi::can_fail;
+    return constant(record<abi::fast_entry>({text(fastEntryName(K.Entry)), array(Conditions),
+                                             u64(Conditions.size()), u64(Fast.MaxThreads),
+                                             u32(Fast.Needs), u32(Flags)}));
   }
 
   IntegerType *integer(unsigned Bits) { return IntegerType::get(Host.getContext(), Bits); }

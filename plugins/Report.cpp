@@ -53,10 +53,18 @@ void writeText(raw_ostream &Out, const KernelDescription &Kernel, const Images &
         << " bytes of spills\n";
   else
     Out << ": registers and spills are unknown without ptxas\n";
+  if (const auto Fast = Assembled.Entries.find(fastEntryName(Kernel.Entry));
+      Fast != Assembled.Entries.end())
+    Out << "  fast entry: " << Fast->second.Registers << " registers, " << Fast->second.SpillBytes
+        << " bytes of spills\n";
   if (!Kernel.CpuBarrierObstacle.empty())
     Out << "  CPU barriers: general path, because " << Kernel.CpuBarrierObstacle << "\n";
   else if (!Kernel.CpuBarrierPath.empty())
     Out << "  CPU barriers: loops over the threads\n";
+  if (Kernel.CpuLanes != 0)
+    Out << "  CPU lanes: " << Kernel.CpuLanes << " threads at once\n";
+  else if (!Kernel.CpuLanesObstacle.empty())
+    Out << "  CPU lanes: none, because " << Kernel.CpuLanesObstacle << "\n";
   for (const CpuCode &Code : Compiled.Cpu) {
     const Vectorisation V = vectorisationOf(Kernel, Code);
     Out << "  " << Code.Variant.Name << ": "
@@ -85,6 +93,10 @@ json::Object toJson(const KernelDescription &Kernel, const Images &Compiled,
       {"registers", IsKnown ? json::Value(Used.Registers) : nullptr},
       {"spill_bytes", IsKnown ? json::Value(Used.SpillBytes) : nullptr},
       {"cpu_barriers", Kernel.CpuBarrierPath.empty() ? "none" : Kernel.CpuBarrierPath},
+      {"cpu_lanes", Kernel.CpuLanes},
+      {"cpu_lanes_reason", Kernel.CpuLanes == 0 && !Kernel.CpuLanesObstacle.empty()
+                               ? json::Value(Kernel.CpuLanesObstacle)
+                               : nullptr},
       {"cpu", std::move(Variants)}};
 }
 

@@ -1,16 +1,24 @@
 #!/usr/bin/env bash
-# pack-gpu-kit.sh BUILD: fills BUILD/gpu-kit with the end-to-end tests and all that they load.
+# pack-gpu-kit.sh BUILD: fills BUILD/gpu-kit with the end-to-end tests, the GPU benchmark, and all
+# that they load.
 set -euo pipefail
 
 build=$1
 kit=$build/gpu-kit
 limit_mb=50
+root=$(dirname "${BASH_SOURCE[0]}")/..
+benchmark=$build/tests/nvptx/kcc_gpu_bench
 
 rm -rf "$kit"
 mkdir -p "$kit/bin" "$kit/lib" "$kit/glibc"
 find "$build/tests/e2e/bin" -maxdepth 1 -type f -executable -exec cp -t "$kit/bin" {} +
 strip "$kit"/bin/*
-install "$(dirname "${BASH_SOURCE[0]}")/run-gpu-kit.sh" "$kit/run"
+install "$root/scripts/run-gpu-kit.sh" "$kit/run"
+
+# The twins go as source, for the nvcc of the machine that has the GPU.
+install -D -t "$kit/bench/gpu" "$root"/bench/gpu/{race.sh,twins.cu}
+install -D -t "$kit/bench/kernels" "$root"/bench/kernels/*.hpp
+install -s -t "$kit/bench" "$benchmark"
 
 # The C library is a spare, for systems whose own is too old. Its last three parts here are
 # for the NVIDIA driver.
@@ -19,8 +27,8 @@ cp -L -t "$kit/glibc" \
   "$glibc_folder"/{libmvec.so.1,libm.so.6,libc.so.6,ld-linux-x86-64.so.2} \
   "$glibc_folder"/{libdl.so.2,libpthread.so.0,librt.so.1}
 
-for program in "$kit"/bin/*; do
-  ldd "$build/tests/e2e/bin/${program##*/}"
+for program in "$build"/tests/e2e/bin/* "$benchmark"; do
+  ldd "$program"
 done | awk '$2 == "=>" { print $1, $3 }' | sort -u | while read -r name path; do
   [[ -e $kit/glibc/$name ]] || cp -L "$path" "$kit/lib/$name"
 done

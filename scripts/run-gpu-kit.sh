@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# The ./run of the GPU kit: runs kcc's end-to-end tests on this machine's GPU.
+# The ./run of the GPU kit: runs kcc's end-to-end tests on this machine's GPU, and then times the
+# benchmark kernels against their CUDA twins.
 #
 #   ./run [--no-sanitizer] [GOOGLETEST FLAGS]
+#   ./run --bench
 #
 # Where compute-sanitizer is installed, each program then runs under it, as one more test.
 set -uo pipefail
@@ -66,19 +68,36 @@ run_sanitized() {
   fi
 }
 
+# A wrong result fails; a missed target is only shown. The twins need nvcc.
+run_benchmark() {
+  choose_command "$kit/bench/kcc_gpu_bench"
+  "$kit/bench/gpu/race.sh" "${command[@]}"
+  case $? in
+    0) ((++passed)) ;;
+    77) ((++skipped)) ;;
+    *) ((++failed)) ;;
+  esac
+}
+
+programs=("$kit"/bin/*)
+[[ ${1:-} != --bench ]] || programs=()
+
 if ! nvidia-smi --query-gpu=name,compute_cap,driver_version --format=csv,noheader 2>/dev/null; then
   echo "nvidia-smi shows no GPU, so the driver in use may be a simulated one."
   sanitizer=
 fi
 [[ -n $sanitizer ]] || echo "Not running compute-sanitizer."
 
-for program in "$kit"/bin/*; do
+for program in "${programs[@]}"; do
   name=${program##*/}
   choose_command "$program"
   if run_tests "$@" && [[ -n $sanitizer ]]; then
     run_sanitized "$@"
   fi
 done
+if (($# == 0 || ${#programs[@]} == 0)); then
+  run_benchmark
+fi
 
 ((skipped == 0)) || echo "$skipped skipped"
 echo "$passed passed, $failed failed"

@@ -4,6 +4,7 @@
 #include "passes/device/Utilities.h"
 #include "passes/math/Math.h"
 #include "passes/nvptx/Architecture.h"
+#include "passes/nvptx/FastEntry.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
@@ -81,6 +82,39 @@ static void trackDepartures(Function &Thread) {
     }
 }
 
+/// The kernel's thread function, and its fast one if it has any.
+static SmallVector<Function *, 2> threadsOf(Module &M, const KernelDescription &Kernel) {
+  SmallVector<Function *, 2> Threads{M.getFunction(Kernel.Entry)};
+  if (Function *Fast = M.getFunction(fastEntryName(Kernel.Entry)); Fast && !Fast->hasLocalLinkage())
+    Threads.push_back(Fast);
+  return Threads;
+}
+
+static void addEntries(Module &M, const DeviceProgram &Program) {
+  linkDeviceLibrary(M, KccGpuLibraryBegin, KccGpuLibraryEnd);
+  for (const StringRef GridBarrier : {"kcc_gpu_leave_grid", "kcc_device_sync_grid"})
+    if (Function *F = M.getFunction(GridBarrier))
+      confineAtomicsToDevice(*F);
+  placeSharedMemory(M, Program.Shared);
+  passContextAsParameter(M);
+  for (const KernelDescription &Kernel : Program.Kernels)
+    for (Function *Thread : threadsOf(M, Kernel))
+      addEntry(*Thread, Kernel);
+  linkDeviceLibrary(M, KccGpuLibraryBegin, KccGpuLibraryEnd);
+}
+
+/// Needs optimised code.
+static void settleAddressSpaces(Module &M, Optimiser &Opt) {
+  for (Function &F : M)
+    if (F.hasKernelCallingConv())
+      addressParametersByOffset(F);
+  inferParameterSpaces(M);
+  lowerLocalAtomics(M);
+  // The alignment of a shared variable shows only in its own address space.
+  Opt.run("function(infer-address-spaces,infer-alignment)", M);
+  settleAtomicScopes(M);
+}
+
 Expected<std::unique_ptr<Module>> lowerForGpu(const DeviceProgram &Program, const Options &Opts,
                                               const Toolkit &Tools, bool WantsLines) {
   std::unique_ptr<Module> M = CloneModule(*Program.IR);
@@ -88,29 +122,31 @@ Expected<std::unique_ptr<Module>> lowerForGpu(const DeviceProgram &Program, cons
     keepOnlyLines(*M);
   else
     StripDebugInfo(*M);
-  for (const KernelDescription &Kernel : Program.Kernels)
+  const std::unique_ptr<TargetMachine> Machine = createMachine(*M, Opts.ptxArch(), Opts);
+  TargetLibraryInfoImpl NoLibrary(M->getTargetTriple());
+  NoLibrary.disableAllFunctions();
+  Optimiser Opt(Machine.get(), &NoLibrary);
+
+  for (const KernelDescription &Kernel : Program.Kernels) {
+    Function &Thread = *M->getFunction(Kernel.Entry);
+    readParametersInPlace(Thread);
+    splitSmallCopies(Thread);
     if (Kernel.Flags & abi::cooperative)
-      trackDepartures(*M->getFunction(Kernel.Entry));
-  linkDeviceLibrary(*M, KccGpuLibraryBegin, KccGpuLibraryEnd);
-  placeSharedMemory(*M, Program.Shared);
-  passContextAsParameter(*M);
-  for (const KernelDescription &Kernel : Program.Kernels)
-    addEntry(*M->getFunction(Kernel.Entry), Kernel);
-  linkDeviceLibrary(*M, KccGpuLibraryBegin, KccGpuLibraryEnd);
+      trackDepartures(Thread);
+    if (!Opts.Check)
+      addFastThread(Thread, Kernel, Opt);
+  }
+  addEntries(*M, Program);
   fenceOrderedAtomics(*M);
   if (Error E = lowerGpuMath(*M, Opts, Tools))
     return E;
   if (Error E = verify(*M, "the GPU"))
     return E;
 
-  const std::unique_ptr<TargetMachine> Machine = createMachine(*M, Opts.ptxArch(), Opts);
-  TargetLibraryInfoImpl NoLibrary(M->getTargetTriple());
-  NoLibrary.disableAllFunctions();
-  Optimiser Opt(Machine.get(), &NoLibrary);
   Opt.run(Opt.builder().buildPerModuleDefaultPipeline(OptimizationLevel::O3), *M);
   if (Error E = lowerGpuMath(*M, Opts, Tools))
     return E;
-  lowerLocalAtomics(*M);
+  settleAddressSpaces(*M, Opt);
   return M;
 }
 
@@ -130,7 +166,7 @@ Expected<Ptx> emitPtx(const Module &Lowered, unsigned Arch, const Options &Opts)
   if (const size_t At = Text.find(".extern .func"); At != StringRef::npos)
     return createStringError("a kernel needs an operation that the GPU does not have: " +
                              Text.substr(At).split('\n').first.rsplit(' ').second);
-  return Ptx{Arch, versionFor(Lowered, Arch), std::string(Text)};
+  return Ptx{Arch, versionFor(Lowered, Arch), std::string(Text), fastEntriesOf(Lowered)};
 }
 
 } // namespace kcc::detail

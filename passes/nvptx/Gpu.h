@@ -5,6 +5,8 @@
 #include "config/Toolkit.h"
 #include "passes/device/Program.h"
 
+#include <llvm/ADT/StringMap.h>
+
 namespace kcc::detail {
 
 /// Optimised NVPTX IR, in which each kernel's `Entry` takes the argument block by value.
@@ -12,10 +14,21 @@ llvm::Expected<std::unique_ptr<llvm::Module>> lowerForGpu(const DeviceProgram &P
                                                           const Options &Opts, const Toolkit &Tools,
                                                           bool WantsLines);
 
+/// As abi::fast_entry.
+struct FastEntry {
+  std::vector<abi::word_condition> Conditions;
+  uint32_t Needs = 0;
+  uint64_t MaxThreads = 0;
+  bool CanFail = true;
+};
+
+inline std::string fastEntryName(llvm::StringRef Entry) { return (Entry + "_fast").str(); }
+
 struct Ptx {
   unsigned Arch = 0;
   unsigned Version = 0; ///< 63 for 6.3.
   std::string Text;
+  llvm::StringMap<FastEntry> FastEntries; ///< By the name of the general entry.
 };
 
 llvm::Expected<Ptx> emitPtx(const llvm::Module &Lowered, unsigned Arch, const Options &Opts);
@@ -25,6 +38,30 @@ void keepOnlyLines(llvm::Module &M);
 
 /// Turns each query for shared memory into a variable of the shared address space.
 void placeSharedMemory(llvm::Module &M, llvm::ArrayRef<SharedVariable> Variables);
+
+/// Replaces each copy of a parameter that is only read by that part of the argument block.
+void readParametersInPlace(llvm::Function &Thread);
+
+/// Turns the copy of a small struct into loads and stores, which the back end joins again.
+void splitSmallCopies(llvm::Function &F);
+
+/// NVPTX copies the whole block to local memory if a phi or a select chooses between addresses in
+/// it. Makes them choose between offsets. Needs optimised code.
+void addressParametersByOffset(llvm::Function &Entry);
+
+/// Whether this is a pointer that an entry loads from its argument block.
+bool isFromHost(const llvm::Value &Object);
+
+/// Marks the pointer parameters to which all callers pass global memory, or all shared memory.
+void inferParameterSpaces(llvm::Module &M);
+
+/// Needs unoptimised code. Gives kcc's own atomics the device's scope, as CUDA's have.
+void scopeKccAtomics(llvm::Module &M);
+void confineAtomicsToDevice(llvm::Function &F);
+
+/// Needs address spaces inferred. Gives atomics on shared memory the block's scope, and keeps the
+/// system's for the others that have it.
+void settleAtomicScopes(llvm::Module &M);
 
 /// A GPU has no atomics on a thread's own variables, which need none. Needs optimised code.
 void lowerLocalAtomics(llvm::Module &M);

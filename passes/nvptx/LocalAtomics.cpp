@@ -17,10 +17,7 @@ static Value *addressOf(Instruction &Atomic) {
 
 /// A shared variable, or a pointer that came from the host.
 static bool isNeverLocal(const Value *Object) {
-  const auto *Load = dyn_cast<LoadInst>(Object);
-  const auto *Source =
-      Load ? dyn_cast<Argument>(getUnderlyingObject(Load->getPointerOperand(), 0)) : nullptr;
-  return isa<GlobalVariable>(Object) || (Source && Source->getParent()->hasKernelCallingConv());
+  return isa<GlobalVariable>(Object) || isFromHost(*Object);
 }
 
 static void makePlain(Instruction &Atomic) {

@@ -46,6 +46,8 @@ enum class access : uint32_t {
   overwrite, ///< Never read, and every element is written.
 };
 
+constexpr bool may_write(access use) { return use >= access::write; }
+
 /// A pointer, span or view somewhere in a kernel's parameters. Offsets are in the argument block.
 struct memory_argument {
   const char *name; ///< As the user would write it: "image.pixels".
@@ -106,6 +108,9 @@ struct cpu_block {
   void (*sync_grid)(const cpu_block *) = nullptr;
   /// For other code that waits: runs `entry` to its end as each thread of the block.
   void (*run_threads)(const void *arguments, const cpu_block *, cpu_thread_entry entry) = nullptr;
+  /// Exactly 1 if the launch touches more memory than the cache holds. The code may then store past
+  /// the cache, and the runtime fences such stores.
+  uint64_t exceeds_cache = 0;
 };
 
 /// Runs every thread of one block. Only reads the argument block.
@@ -132,6 +137,8 @@ enum kernel_flags : uint32_t {
   runs_gangs = 1U << 6,
   /// The CPU code reports its accesses to the runtime's checker.
   checked = 1U << 7,
+  /// The descriptor goes on as far as `fast`.
+  has_fast_entry = 1U << 8,
 };
 
 inline constexpr uint32_t gang_block = 16;
@@ -139,6 +146,37 @@ inline constexpr uint32_t uniform_grid = 256;
 /// In place of `uniform_grid` for a cooperative kernel: few enough for any GPU to hold.
 inline constexpr uint32_t uniform_cooperative_grid = 4;
 inline constexpr uint32_t uniform_block = 256;
+
+/// What must hold for an unsigned integer, or an address, in the argument block.
+struct word_condition {
+  uint32_t offset;
+  uint32_t size; ///< 4 or 8.
+  uint64_t least;
+  uint64_t most;
+  uint64_t alignment; ///< A power of two that divides it; at most 256.
+};
+
+/// A runtime that does not know one of a fast entry's needs must leave that entry alone.
+enum fast_entry_needs : uint32_t {
+  /// No argument that may be written overlaps another that is used.
+  disjoint_arguments = 1U << 0,
+  /// The grid and the block extend only along x, and have at most `max_threads` threads in all.
+  flat_launch = 1U << 1,
+};
+
+/// A kernel with more memory arguments cannot need `disjoint_arguments`.
+inline constexpr uint32_t max_disjoint_arguments = 64;
+
+/// A second GPU entry, with the same parameter. It may replace the kernel's own in a launch that
+/// meets all of its needs and conditions.
+struct fast_entry {
+  const char *entry;
+  const word_condition *conditions;
+  uint64_t condition_count;
+  uint64_t max_threads;
+  uint32_t needs;
+  uint32_t flags; ///< In place of the kernel's.
+};
 
 /// One to a kernel, in writable memory.
 struct kernel {
@@ -163,6 +201,8 @@ struct kernel {
   uint64_t thread_storage_bytes = 0;
   /// The local variables on the CPU stack of one thread, recursion aside.
   uint64_t local_bytes = 0;
+  /// Older objects end before this field: read it only under `has_fast_entry`.
+  const fast_entry *fast = nullptr;
 };
 
 } // namespace kcc::detail::abi

@@ -19,10 +19,12 @@ activity::activity(const backend &device) : device_(device) {
 
 void activity::launched(const launch_request &request, bool in_stream) const {
   ++launches;
+  const bool is_fast = request.code.entry != request.code.descriptor.entry;
   if (start_)
     trace({"launch", request.code.descriptor.name, device_.label,
            concat("grid ", request.shape.grid, ", block ", request.shape.block, ", ",
-                  request.shape.shared_bytes, " shared bytes", in_stream ? ", in a stream" : ""),
+                  request.shape.shared_bytes, " shared bytes", in_stream ? ", in a stream" : "",
+                  is_fast ? ", fast entry" : ""),
            *start_});
 }
 

@@ -3,7 +3,10 @@
 #include "runtime/core/leaf_mutex.hpp"
 #include "runtime/cuda/discovery.hpp"
 
+#include <algorithm>
 #include <map>
+#include <span>
+#include <utility>
 
 namespace kcc::detail {
 namespace {
@@ -15,6 +18,30 @@ table &allocations() {
   return all;
 }
 
+std::atomic<std::uint64_t> removals = 0;
+
+/// What this thread has found since the last removal, so that its launches need no lock.
+class recent_allocations {
+public:
+  const location *find(std::uintptr_t address) {
+    if (const std::uint64_t now = removals; std::exchange(removals_seen_, now) != now)
+      added_ = 0;
+    for (const location &place : std::span(places_.data(), std::min(added_, places_.size())))
+      if (address - place.allocation.begin < place.allocation.size())
+        return &place;
+    return nullptr;
+  }
+
+  const location &add(const location &place) { return places_[added_++ % places_.size()] = place; }
+
+private:
+  std::uint64_t removals_seen_ = 0;
+  std::size_t added_ = 0;
+  std::array<location, 32> places_{};
+};
+
+constinit thread_local recent_allocations recent;
+
 } // namespace
 
 void add_allocation(backend &owner, const void *data, std::size_t bytes) {
@@ -25,16 +52,19 @@ void add_allocation(backend &owner, const void *data, std::size_t bytes) {
 
 backend *remove_allocation(const void *data) {
   const std::lock_guard lock(leaf_mutex<table>());
+  ++removals;
   const auto removed = allocations().extract(address_of(data));
   return removed ? removed.mapped().owner : nullptr;
 }
 
 location locate(std::uintptr_t address) {
+  if (const location *known = recent.find(address))
+    return *known;
   {
     const std::lock_guard lock(leaf_mutex<table>());
     const auto below = allocations().lower_bound(address);
     if (below != allocations().end() && address < below->second.allocation.end)
-      return below->second;
+      return recent.add(below->second);
   }
   const location place = cuda::locate_foreign(address);
   return place.owner && place.owner->memory.is_idle(address) ? location() : place;

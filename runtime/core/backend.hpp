@@ -5,6 +5,7 @@
 #include "runtime/core/code_cache.hpp"
 #include "runtime/core/memory_cache.hpp"
 #include "runtime/core/pending.hpp"
+#include "runtime/core/spares.hpp"
 
 #include <kcc/dim3.hpp>
 #include <kcc/stream.hpp>
@@ -87,6 +88,9 @@ public:
   /// error starts with "out of memory".
   virtual void *allocate(std::size_t bytes) = 0;
   virtual void deallocate(void *data) noexcept = 0;
+  /// Host memory that the device copies to directly. Null if there is none to be had.
+  virtual std::byte *allocate_pinned(std::size_t /*bytes*/) { return nullptr; }
+  virtual void deallocate_pinned(std::byte * /*data*/) noexcept {}
   virtual void zero(void *data, std::size_t bytes) = 0;
   virtual void upload(void *to, const void *host, std::size_t bytes) = 0;
   virtual void download(void *host, const void *from, std::size_t bytes) = 0;
@@ -96,7 +100,8 @@ public:
   /// Static and dynamic together, for one block.
   [[nodiscard]] virtual std::size_t max_shared_bytes() const = 0;
   /// A shape that keeps the device busy with a grid loop, using `block` where one is given.
-  virtual shape filling_shape(kernel_code &code, std::optional<dim3> block) = 0;
+  virtual shape filling_shape(kernel_code &code, std::optional<dim3> block,
+                              std::uint64_t footprint_bytes) = 0;
   /// How many blocks like those of `wanted` the device can hold at once.
   virtual std::uint64_t resident_blocks(kernel_code &code, const shape &wanted) = 0;
   [[nodiscard]] virtual outcome run(const launch_request &request) = 0;
@@ -110,7 +115,8 @@ public:
   const std::string label; ///< As KCC_DEVICE spells it: "cuda:0".
   const std::string name;
   pending_work pending;
-  memory_cache memory{*this}; ///< The only caller of `allocate` and `deallocate`.
+  memory_cache memory{*this};    ///< The only caller of `allocate` and `deallocate`.
+  spares<std::byte, 8> landings; ///< Pinned memory, for the class `landing`.
 };
 
 /// Frees a device's memory when its owner goes out of scope.

@@ -56,8 +56,11 @@ kernel_code &code_of(abi::kernel &kernel) {
     if (!state.load()) {
       module_code &module = code_of(*kernel.owner);
       const std::uint64_t tag = tags().try_emplace(kernel.name, tags().size() + 1).first->second;
-      module.kernels.emplace_back(new kernel_code{kernel, tag, module.cache});
-      state.store(module.kernels.back().get());
+      kernel_code &code = *module.kernels.emplace_back(new kernel_code{kernel, tag, module.cache});
+      if (kernel.flags & abi::has_fast_entry)
+        code.fast.reset(
+            new kernel_code{kernel, tag, module.cache, kernel.fast->entry, kernel.fast->flags});
+      state.store(&code);
     }
   }
   return *static_cast<kernel_code *>(state.load(std::memory_order_acquire));

@@ -47,7 +47,11 @@ struct kernel_code {
   abi::kernel &descriptor;
   std::uint64_t tag;
   code_cache &module_cache; ///< Shared by the kernels of one object file.
+  const char *entry = descriptor.entry;
+  std::uint32_t flags = descriptor.flags;
   code_cache cache{};
+  /// The same kernel with its fast entry's symbol and flags, if it has one. Only for a GPU.
+  std::unique_ptr<kernel_code> fast{};
 };
 
 /// Lives until the kernel's library is unloaded.

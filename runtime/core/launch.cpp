@@ -1,5 +1,6 @@
 // A kernel call from start to end.
 #include "runtime/core/activity.hpp"
+#include "runtime/core/fast_entry.hpp"
 #include "runtime/core/handles.hpp"
 #include "runtime/core/shape.hpp"
 #include "runtime/core/staging.hpp"
@@ -31,13 +32,21 @@ public:
   bool prepare(const config *request) {
     const abi::kernel &kernel = code_.descriptor;
     check_shared_memory(kernel, request ? request->shared_bytes : 0, device_);
-    const auto chosen =
-        request ? requested_shape(kernel, *request) : automatic_shape(code_, device_);
-    if (!chosen)
+    const auto requested = request ? requested_shape(kernel, *request) : std::nullopt;
+    if (request && !requested)
       return false;
-    shape_ = *chosen;
-    check_residency(code_, shape_, device_);
     memory_ = check_memory(kernel, block_, device_);
+    const auto shape_for = [&](kernel_code &code) {
+      return requested ? *requested : automatic_shape(code, device_, memory_.footprint_bytes);
+    };
+    if (code_.fast && device_.is_gpu() && suits_arguments(kernel, block_)) {
+      shape_ = shape_for(*code_.fast);
+      if (suits_shape(*kernel.fast, shape_))
+        chosen_ = code_.fast.get();
+    }
+    if (chosen_ == &code_)
+      shape_ = shape_for(code_);
+    check_residency(*chosen_, shape_, device_);
     return true;
   }
 
@@ -60,10 +69,11 @@ public:
   }
 
 private:
-  launch_request request() { return {code_, shape_, block_.header(), memory_.footprint_bytes}; }
+  launch_request request() { return {*chosen_, shape_, block_.header(), memory_.footprint_bytes}; }
 
   backend &device_;
   kernel_code &code_;
+  kernel_code *chosen_ = &code_;
   argument_block block_;
   shape shape_;
   memory_summary memory_;

@@ -10,9 +10,10 @@ namespace kcc::detail {
 
 constexpr std::size_t print_capacity = 8 << 20;
 
-inline bool needs_log(const abi::kernel &kernel) {
-  return kernel.flags & (abi::can_fail | abi::prints | abi::cooperative);
+inline bool needs_log(std::uint32_t flags) {
+  return flags & (abi::can_fail | abi::prints | abi::cooperative);
 }
+inline bool needs_log(const abi::kernel &kernel) { return needs_log(kernel.flags); }
 
 /// `records` is a host copy of the used part of the log's print data.
 outcome report(const abi::device_log &log, std::span<const unsigned char> records);

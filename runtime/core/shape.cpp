@@ -34,7 +34,7 @@ void check_block(dim3 block) {
 
 } // namespace
 
-shape automatic_shape(kernel_code &code, backend &device) {
+shape automatic_shape(kernel_code &code, backend &device, std::uint64_t footprint_bytes) {
   const abi::kernel &kernel = code.descriptor;
   const std::optional<dim3> block = fixed_block(kernel);
   if (block)
@@ -43,7 +43,7 @@ shape automatic_shape(kernel_code &code, backend &device) {
     if (kernel.flags & abi::uniform_shape)
       return {is_cooperative(kernel) ? abi::uniform_cooperative_grid : abi::uniform_grid,
               block.value_or(abi::uniform_block)};
-    shape filling = device.filling_shape(code, block);
+    shape filling = device.filling_shape(code, block, footprint_bytes);
     if (is_cooperative(kernel))
       filling.grid =
           std::clamp<std::uint64_t>(device.resident_blocks(code, filling), 1, filling.grid.x);

@@ -8,7 +8,7 @@
 namespace kcc::detail {
 
 /// The shape of a plain call.
-shape automatic_shape(kernel_code &code, backend &device);
+shape automatic_shape(kernel_code &code, backend &device, std::uint64_t footprint_bytes);
 
 /// The shape that the user asked for, or nothing where its grid is empty.
 std::optional<shape> requested_shape(const abi::kernel &kernel, const config &request);

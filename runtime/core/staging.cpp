@@ -1,6 +1,7 @@
 #include "runtime/core/staging.hpp"
 
 #include "runtime/core/activity.hpp"
+#include "runtime/core/landing.hpp"
 #include "runtime/core/text.hpp"
 
 #include <kcc/buffer.hpp>
@@ -13,7 +14,7 @@ namespace {
 using abi::access;
 
 constexpr std::size_t page_bytes = 4096;
-constexpr std::size_t piece_bytes = 4 << 20;
+constexpr std::size_t piece_bytes = landing::pooled_bytes;
 
 /// An array's bytes as equal runs without gaps, whatever the order and signs of its strides.
 struct run_layout {
@@ -153,8 +154,7 @@ void staging::copy_back() const {
 }
 
 void staging::copy_back_dense(byte_range range, std::uintptr_t shift) const {
-  const auto values =
-      std::make_unique_for_overwrite<std::byte[]>(std::min(range.size(), piece_bytes));
+  const landing values(device_, std::min(range.size(), piece_bytes));
   for (std::uintptr_t host = range.begin; host < range.end; host += piece_bytes) {
     const std::size_t bytes = std::min(range.end - host, piece_bytes);
     download(device_, values.get(), pointer_to(host + shift), bytes);
@@ -163,7 +163,7 @@ void staging::copy_back_dense(byte_range range, std::uintptr_t shift) const {
 }
 
 void staging::copy_back_strided(const member &view, std::uintptr_t shift) const {
-  const auto values = std::make_unique_for_overwrite<std::byte[]>(view.hull.size());
+  const landing values(device_, view.hull.size());
   download(device_, values.get(), pointer_to(view.hull.begin + shift), view.hull.size());
   const run_layout layout = runs_of(*view.array);
   store_runs(view.hull.begin, values.get(), layout.run_bytes, layout.steps);

@@ -41,6 +41,21 @@ void gpu::deallocate(void *data) noexcept {
   dispose(primary, &driver::cuMemFree_v2, address_of(data));
 }
 
+std::byte *gpu::allocate_pinned(size_t bytes) {
+  const session cuda(primary);
+  const auto &entry = api().cuMemAllocHost_v2;
+  void *data = nullptr;
+  const CUresult result = entry.address(&data, bytes);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY)
+    return nullptr;
+  cuda.check(entry.symbol, result);
+  return static_cast<std::byte *>(data);
+}
+
+void gpu::deallocate_pinned(std::byte *data) noexcept {
+  dispose(primary, &driver::cuMemFreeHost, data);
+}
+
 void gpu::zero(void *data, size_t bytes) {
   call_and_wait(primary, &driver::cuMemsetD8Async, address_of(data), 0, bytes, default_stream);
 }
@@ -58,7 +73,7 @@ void gpu::copy_within(void *to, const void *from, size_t bytes) {
                 default_stream);
 }
 
-shape gpu::filling_shape(kernel_code &code, std::optional<dim3> block) {
+shape gpu::filling_shape(kernel_code &code, std::optional<dim3> block, std::uint64_t) {
   return code.cache.get<gpu_kernel>(slot, *this, code).filling_shape(block);
 }
 
@@ -75,11 +90,8 @@ void gpu::reserve_stack(const session &cuda, size_t bytes) {
 }
 
 std::unique_ptr<gpu_log> gpu::take_log(const session &cuda, CUstream stream) {
-  if (const std::lock_guard lock(mutex_); !spare_logs_.empty()) {
-    auto log = std::move(spare_logs_.back());
-    spare_logs_.pop_back();
-    return log;
-  }
+  if (gpu_log *spare = spare_logs_.take())
+    return std::unique_ptr<gpu_log>(spare);
   return std::make_unique<gpu_log>(*this, cuda, stream);
 }
 
@@ -88,7 +100,7 @@ void gpu::enqueue(const session &cuda, const launch_request &request, CUstream s
   const abi::kernel &kernel = request.code.descriptor;
   CUfunction entry =
       request.code.cache.get<gpu_kernel>(slot, *this, request.code).entry_for(cuda, request.shape);
-  if (needs_log(kernel)) {
+  if (needs_log(request.code.flags)) {
     if (!log)
       log = take_log(cuda, stream);
     if (kernel.flags & abi::prints)
@@ -110,8 +122,9 @@ outcome gpu::complete(const session &cuda, CUstream stream, std::unique_ptr<gpu_
   if (!log)
     return std::nullopt;
   outcome failure = log->drain(cuda, stream);
-  const std::lock_guard lock(mutex_);
-  spare_logs_.push_back(std::move(log));
+  if (spare_logs_.keep(log.get()))
+    std::ignore = log.release();
+  log.reset();
   return failure;
 }
 

@@ -37,12 +37,14 @@ public:
 
   void *allocate(size_t bytes) override;
   void deallocate(void *data) noexcept override;
+  std::byte *allocate_pinned(size_t bytes) override;
+  void deallocate_pinned(std::byte *data) noexcept override;
   void zero(void *data, size_t bytes) override;
   void upload(void *to, const void *host, size_t bytes) override;
   void download(void *host, const void *from, size_t bytes) override;
   void copy_within(void *to, const void *from, size_t bytes) override;
   [[nodiscard]] size_t max_shared_bytes() const override { return properties_.max_shared_bytes; }
-  shape filling_shape(kernel_code &code, std::optional<dim3> block) override;
+  shape filling_shape(kernel_code &code, std::optional<dim3> block, std::uint64_t) override;
   std::uint64_t resident_blocks(kernel_code &code, const shape &wanted) override;
   outcome run(const launch_request &request) override;
   std::shared_ptr<queue> make_queue(std::optional<CUstream> native) override;
@@ -55,7 +57,7 @@ private:
 
   const gpu_properties properties_;
   std::mutex mutex_;
-  std::vector<std::unique_ptr<gpu_log>> spare_logs_;
+  spares<gpu_log, 64> spare_logs_;
 };
 
 } // namespace kcc::detail::cuda

@@ -1,6 +1,7 @@
 #include "runtime/cuda/gpu_kernel.hpp"
 
 #include "runtime/core/shape.hpp"
+#include "runtime/core/text.hpp"
 
 namespace kcc::detail::cuda {
 namespace {
@@ -8,6 +9,7 @@ namespace {
 constexpr unsigned preferred_block = 256;
 /// A kernel must ask for more than this.
 constexpr size_t default_shared_bytes = 48 << 10;
+constexpr size_t max_local_bytes = 512 << 10;
 
 size_t attribute(const session &cuda, CUfunction entry, CUfunction_attribute which) {
   int value = 0;
@@ -18,11 +20,15 @@ size_t attribute(const session &cuda, CUfunction entry, CUfunction_attribute whi
 } // namespace
 
 gpu_kernel::gpu_kernel(gpu &device, kernel_code &code)
-    : device_(device), descriptor_(code.descriptor),
+    : device_(device), descriptor_(code.descriptor), symbol_(code.entry),
       module_(code.module_cache.get<gpu_module>(device.slot, device, *descriptor_.owner)) {
   const session cuda(device.primary);
   load(cuda, usual_);
   usual_max_threads_ = attribute(cuda, usual_.entry, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  if (const size_t bytes = attribute(cuda, usual_.entry, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+      bytes > max_local_bytes)
+    fail("a thread needs ", bytes, " bytes of local variables; the limit on a GPU is ",
+         max_local_bytes);
   if (descriptor_.stack_bytes != 0)
     device.reserve_stack(cuda, descriptor_.stack_bytes);
 }
@@ -31,7 +37,7 @@ void gpu_kernel::load(const session &cuda, variant &target) {
   const std::lock_guard lock(mutex_);
   if (target.entry)
     return;
-  CUfunction entry = module_.find(cuda, descriptor_.entry, &target == &for_full_blocks_);
+  CUfunction entry = module_.find(cuda, symbol_, &target == &for_full_blocks_);
   const size_t static_bytes = attribute(cuda, entry, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
   target.allowed_shared_bytes = default_shared_bytes - std::min(static_bytes, default_shared_bytes);
   target.entry = entry;
@@ -46,10 +52,15 @@ shape gpu_kernel::filling_shape(std::optional<dim3> block) {
 }
 
 unsigned gpu_kernel::resident_blocks(const shape &wanted) {
+  constexpr std::uint64_t answer_mask = 0xffff;
+  const std::uint64_t question = wanted.shared_bytes << 32 | volume(wanted.block) << 16;
+  if (const std::uint64_t last = last_occupancy_; (last & ~answer_mask) == question)
+    return (last & answer_mask) * device_.multiprocessors();
   const session cuda(device_.primary);
   int each = 0;
   cuda.call(&driver::cuOccupancyMaxActiveBlocksPerMultiprocessor, &each, entry_for(cuda, wanted),
             static_cast<int>(volume(wanted.block)), wanted.shared_bytes);
+  last_occupancy_ = question | each;
   return each * device_.multiprocessors();
 }
 

@@ -17,8 +17,8 @@ target_link_libraries(runtime_test_support
 
 # What must hold on every device.
 add_executable(runtime_device_tests
-  buffer_test.cpp device_main.cpp interop_test.cpp launch_test.cpp lifetime_test.cpp log_test.cpp
-  serial_test.cpp staging_test.cpp stream_test.cpp)
+  buffer_test.cpp device_main.cpp fast_entry_test.cpp interop_test.cpp launch_test.cpp
+  lifetime_test.cpp log_test.cpp serial_test.cpp staging_test.cpp stream_test.cpp)
 target_link_libraries(runtime_device_tests PRIVATE runtime_test_support)
 target_compile_definitions(runtime_device_tests
   PRIVATE PLUGIN_NAME="$<TARGET_FILE_NAME:runtime_test_plugin>")

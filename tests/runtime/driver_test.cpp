@@ -5,6 +5,9 @@
 
 #include <set>
 
+// Null unless the program has AddressSanitizer. NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] int __lsan_do_recoverable_leak_check();
+
 namespace {
 
 variables simulated(variables more) {
@@ -105,6 +108,16 @@ TEST(Driver, StagingCanRunOutOfMemory) {
   });
 }
 
+TEST(Driver, NamesTheLimitOnLocalVariables) {
+  in_new_process(simulated({}), [] {
+    test_kernel &kernel = make_add();
+    kernel.image.data = ".version 6.3\n.target sm_75\n.address_size 64\n"
+                        ".visible .entry add(.param .b8 block[56]) { .local .b8 big[600000]; }";
+    EXPECT_ERROR("bytes of local variables; the limit on a GPU is 524288",
+                 kernel(1, std::span<int>(), std::span<int>()));
+  });
+}
+
 TEST(Driver, WarmLaunchOnlyLaunches) {
   in_new_process(simulated({}), [] {
     kcc::buffer<int> values(10);
@@ -169,6 +182,8 @@ bool fail_one_call(const std::string &name, std::size_t nth) {
   EXPECT_EQ(live("Streams") + live("Events"), 0U) << name << " " << nth;
   EXPECT_EQ(live("Modules"), 3U) << name << " " << nth;
   EXPECT_EQ(live("Allocations"), 2U) << name << " " << nth; // A spare log and its print buffer.
+  // This process ends with _exit, which skips the usual search for leaks.
+  EXPECT_FALSE(__lsan_do_recoverable_leak_check && __lsan_do_recoverable_leak_check()) << name;
   return true;
 }
 
@@ -182,6 +197,8 @@ TEST(Driver, EachCallMayFail) {
     if (name.starts_with("cuDevice") || name.starts_with("cuGetError") || name == "cuInit" ||
         name == "cuDriverGetVersion" || name == "cuModuleUnload")
       continue; // Only discovery, messages and dlclose use these.
+    if (name.ends_with("Host"))
+      continue; // Only large copies use these: see LaunchCost.
     const bool releases = name == "cuMemFree" || name.ends_with("Destroy");
     in_new_process(simulated({{"KCC_CACHE_MB", "0"}}), [&] {
       if (releases) {

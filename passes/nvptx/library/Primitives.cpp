@@ -22,6 +22,14 @@ KCC_PRIMITIVE uint32_t kcc_device_block_idx(int Axis) { return KCC_REGISTER(ctai
 KCC_PRIMITIVE uint32_t kcc_device_block_dim(int Axis) { return KCC_REGISTER(ntid); }
 KCC_PRIMITIVE uint32_t kcc_device_grid_dim(int Axis) { return KCC_REGISTER(nctaid); }
 
+KCC_PRIMITIVE uint32_t kcc_gpu_flat_rank() {
+  return static_cast<int>(kcc_device_block_idx(0)) * static_cast<int>(kcc_device_block_dim(0)) +
+         static_cast<int>(kcc_device_thread_idx(0));
+}
+KCC_PRIMITIVE uint32_t kcc_gpu_flat_count() {
+  return kcc_device_grid_dim(0) * kcc_device_block_dim(0);
+}
+
 KCC_PRIMITIVE uint32_t kcc_device_gang_size() { return 1; }
 KCC_PRIMITIVE uint64_t kcc_device_run_length(uint64_t /*Count*/) { return 1; }
 

@@ -1,0 +1,136 @@
+// Checks each benchmark kernel against its CUDA twin and, on a real GPU, times them.
+//
+//   kcc_gpu_bench TWINS    where TWINS is twins.cu as PTX or as a cubin
+#include "../kernels/triad.hpp"
+#include "workloads.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <fstream>
+#include <sstream>
+
+namespace bench::gpu {
+namespace {
+
+using action = std::function<void()>;
+
+struct times {
+  double ours, theirs; ///< In seconds.
+};
+
+double seconds_of(const action &work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// Medians of interleaved runs. `settle` runs after each, untimed.
+times race(const action &ours, const action &theirs, const action &settle = [] {}) {
+  const std::size_t rounds = is_simulated() ? 1 : 31;
+  std::vector<double> first, second;
+  while (first.size() < rounds) {
+    first.push_back(seconds_of(ours));
+    settle();
+    second.push_back(seconds_of(theirs));
+    settle();
+  }
+  std::ranges::sort(first);
+  std::ranges::sort(second);
+  return {first[rounds / 2], second[rounds / 2]};
+}
+
+/// Bytes read and written each second by the driver's own copy.
+double copy_bandwidth() {
+  const std::size_t bytes = is_simulated() ? 1 << 10 : 1 << 29;
+  kcc::buffer<char> from(bytes), to(bytes);
+  const driver_function<void *, const void *, std::size_t, void *> copy("cuMemcpyDtoDAsync_v2");
+  const action once = [&] {
+    copy(to.data(), from.data(), bytes, nullptr);
+    wait_for(nullptr);
+  };
+  return 2.0 * bytes / race(once, once).ours;
+}
+
+/// What the host spends on one small launch into a stream.
+times launch_cost(twin bare) {
+  constexpr unsigned elements = 1024;
+  const int batch = is_simulated() ? 2 : 200; // Few enough that the driver's queue never fills.
+  kcc::buffer<float> a(elements), b(elements), c(elements);
+  CUstream_st *native = nullptr;
+  driver_function<CUstream_st **, unsigned>("cuStreamCreate")(&native, 1);
+  kcc::stream stream(native);
+  const times total = race(
+      [&] {
+        for (int i = 0; i < batch; ++i)
+          kcc::launch({.grid = 1, .block = elements / 4, .stream = &stream}, with_kcc::triad, 3, b,
+                      c, a);
+      },
+      [&] {
+        for (int i = 0; i < batch; ++i)
+          bare.submit(native, 1, elements / 4, 3.f, elements / 4, b.data(), c.data(), a.data());
+      },
+      [&] { stream.synchronize(); });
+  return {total.ours / batch, total.theirs / batch};
+}
+
+/// Gives the number of wrong results. The simulator goes through the timed code as well, so that
+/// it is tested, but its times are never shown.
+int compare(const twins &module) {
+  const bool shows_times = !is_simulated();
+  const double bandwidth = copy_bandwidth();
+  if (shows_times)
+    std::printf("| Kernel | Result | ms | Twin's ms | Ratio | Share of copy bandwidth |\n"
+                "|---|---|---:|---:|---:|---:|\n");
+  else
+    std::printf("This GPU is simulated: results are checked at small sizes, and no time is "
+                "shown.\n\n| Kernel | Result |\n|---|---|\n");
+  int wrong = 0;
+  for (const auto &[name, prepare] : workloads()) {
+    const contest both = prepare(module[name], is_simulated());
+    both.ours();
+    both.theirs();
+    const bool agree = both.agree();
+    wrong += agree ? 0 : 1;
+    std::printf("| %s | %s |", name, agree ? "agrees" : "WRONG");
+    if (const auto [ours, theirs] = race(both.ours, both.theirs); shows_times) {
+      std::printf(" %.3f | %.3f | %.2f |", 1e3 * ours, 1e3 * theirs, ours / theirs);
+      if (both.bytes != 0)
+        std::printf(" %.0f%%", 100 * both.bytes / ours / bandwidth);
+      std::printf(" |");
+    }
+    std::printf("\n");
+  }
+  if (const auto [ours, bare] = launch_cost(module["triad"]); shows_times)
+    std::printf("\nCopy bandwidth: %.0f GB/s.\n"
+                "A warm launch: %.2f us, against %.2f us for a bare cuLaunchKernel.\n"
+                "Targets: each ratio at most 1.05, triad at 90%% of the bandwidth or more, and a "
+                "launch within 1 us.\n",
+                bandwidth / 1e9, 1e6 * ours, 1e6 * bare);
+  return wrong;
+}
+
+} // namespace
+} // namespace bench::gpu
+
+int main(int count, char **words) {
+  std::ostringstream image;
+  if (count != 2 || !(image << std::ifstream(words[1], std::ios::binary).rdbuf())) {
+    std::fprintf(stderr, "usage: %s TWINS, a file with twins.cu as PTX or as a cubin\n", words[0]);
+    return 2;
+  }
+  try {
+    const kcc::device first = kcc::devices().front();
+    if (!first.is_gpu()) {
+      constexpr int skipped = 77;
+      std::printf("Skipped: there is no GPU.\n");
+      return skipped;
+    }
+    kcc::set_device(first);
+    std::printf("Device: %s\n", std::string(first.name()).c_str());
+    return bench::gpu::compare(bench::gpu::twins(image.str())) == 0 ? 0 : 1;
+  } catch (const std::exception &problem) {
+    std::fprintf(stderr, "%s\n", problem.what());
+    return 1;
+  }
+}

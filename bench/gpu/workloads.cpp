@@ -1,0 +1,219 @@
+#include "workloads.hpp"
+
+#include "../kernels/black_scholes.hpp"
+#include "../kernels/histogram.hpp"
+#include "../kernels/mandelbrot.hpp"
+#include "../kernels/matmul.hpp"
+#include "../kernels/nbody.hpp"
+#include "../kernels/raytracer.hpp"
+#include "../kernels/shuffle_reduction.hpp"
+#include "../kernels/spmv.hpp"
+#include "../kernels/stencil.hpp"
+#include "../kernels/transpose.hpp"
+#include "../kernels/tree_reduction.hpp"
+#include "../kernels/triad.hpp"
+
+#include <memory>
+#include <random>
+
+namespace bench::gpu {
+namespace {
+
+constexpr unsigned block = 256;
+constexpr kcc::dim3 tile(32, 8);
+
+unsigned blocks_for(unsigned count, unsigned each = block) { return (count + each - 1) / each; }
+kcc::dim3 tiles_for(int side) { return {blocks_for(side, tile.x), blocks_for(side, tile.y)}; }
+
+/// Device memory that the closures of a contest share.
+template <class T> struct memory {
+  std::shared_ptr<kcc::buffer<T>> owner;
+
+  explicit memory(std::size_t count) : owner(std::make_shared<kcc::buffer<T>>(count)) {}
+  explicit memory(const std::vector<T> &values) : memory(values.size()) {
+    owner->copy_from(values);
+  }
+  [[nodiscard]] std::span<T> span() const { return *owner; }
+  [[nodiscard]] T *data() const { return owner->data(); }
+};
+
+float between(float low, float high) {
+  static std::minstd_rand random(1); // NOLINT(bugprone-random-generator-seed): runs must repeat.
+  return std::uniform_real_distribution(low, high)(random);
+}
+
+template <class Next> auto generated(std::size_t count, Next next) {
+  std::vector<decltype(next())> values(count);
+  for (auto &value : values)
+    value = next();
+  return memory(values);
+}
+
+memory<float> floats(std::size_t count, float low = 0, float high = 1) {
+  return generated(count, [=] { return between(low, high); });
+}
+
+/// The compilers fuse different multiplications, so the last bits differ. Where a branch depends
+/// on those, a share of `outliers` may differ altogether.
+template <class T>
+std::function<bool()> close(memory<T> ours, memory<T> theirs, double tolerance,
+                            double outliers = 0) {
+  return [=] {
+    const std::vector<T> a = ours.owner->to_vector(), b = theirs.owner->to_vector();
+    double different = 0, largest = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+      const double wanted = b[i];
+      different += std::abs(a[i] - wanted) <= tolerance * (1 + std::abs(wanted)) ? 0 : 1;
+      largest = std::max(largest, std::abs(wanted));
+    }
+    return largest > 0 && different <= outliers * static_cast<double>(a.size());
+  };
+}
+
+contest triad(twin other, bool small) {
+  const unsigned n = small ? 5000 : 1 << 27;
+  const memory<float> b = floats(n), c = floats(n), ours(n), theirs(n);
+  return {[=] { with_kcc::triad(3, b.span(), c.span(), ours.span()); },
+          [=] { other(blocks_for(n / 4), block, 3.f, n / 4, b.data(), c.data(), theirs.data()); },
+          close(ours, theirs, 1e-6), 12.0 * n};
+}
+
+contest transpose(twin other, bool small) {
+  const unsigned order = small ? 96 : 8192, tiles = order / transpose_tile, n = order * order;
+  const memory<float> in = floats(n), ours(n), theirs(n);
+  return {[=] { with_kcc::transpose(order, in.span(), ours.span()); },
+          [=] {
+            other({tiles, tiles}, {transpose_tile, transpose_rows}, order, in.data(),
+                  theirs.data());
+          },
+          close(ours, theirs, 0), 8.0 * n};
+}
+
+contest black_scholes(twin other, bool small) {
+  const std::size_t n = small ? 2000 : 1 << 26;
+  const memory<float> spot = floats(n, 5, 30), strike = floats(n, 1, 100),
+                      years = floats(n, 0.25f, 10), ours(2 * n), theirs(2 * n);
+  return {[=] {
+            with_kcc::black_scholes({spot.span(), strike.span(), years.span()},
+                                    ours.span().first(n), ours.span().last(n));
+          },
+          [=, quads = static_cast<unsigned>(n / 4)] {
+            other(blocks_for(quads), block, quads, spot.data(), strike.data(), years.data(),
+                  theirs.data(), theirs.data() + n);
+          },
+          close(ours, theirs, 1e-4), 20.0 * n};
+}
+
+contest stencil(twin other, bool small) {
+  const int side = small ? 75 : 8192, n = side * side;
+  const memory<float> in = floats(n), ours(n), theirs(n);
+  return {[=] { with_kcc::stencil(side, side, in.span(), ours.span()); },
+          [=] { other(tiles_for(side), tile, side, side, in.data(), theirs.data()); },
+          close(ours, theirs, 1e-6), 8.0 * n};
+}
+
+contest matmul(twin other, bool small) {
+  const unsigned order = small ? 48 : 2048, tiles = order / matmul_tile, n = order * order;
+  const memory<float> a = floats(n), b = floats(n), ours(n), theirs(n);
+  return {[=] { with_kcc::matmul(order, a.span(), b.span(), ours.span()); },
+          [=] {
+            other({tiles, tiles}, {matmul_tile, matmul_tile}, order, a.data(), b.data(),
+                  theirs.data());
+          },
+          close(ours, theirs, 1e-5)};
+}
+
+contest nbody(twin other, bool small) {
+  const unsigned n = small ? 2 * nbody_block : 1 << 17;
+  const memory<body> bodies = generated(
+      n, [=] { return body{between(-1, 1), between(-1, 1), between(-1, 1), between(1, 2) / n}; });
+  const memory<float> ours(3 * n), theirs(3 * n);
+  return {
+      [=] { with_kcc::nbody(bodies.span(), {reinterpret_cast<acceleration *>(ours.data()), n}); },
+      [=] { other(n / nbody_block, nbody_block, n, bodies.data(), theirs.data()); },
+      close(ours, theirs, 1e-4)};
+}
+
+contest mandelbrot(twin other, bool small) {
+  const int side = small ? 50 : 4096, limit = small ? 40 : 500;
+  const memory<int> ours(side * side), theirs(side * side);
+  return {[=] { with_kcc::mandelbrot(side, limit, ours.span()); },
+          [=] { other(tiles_for(side), tile, side, limit, theirs.data()); },
+          close(ours, theirs, 0, 0.01)};
+}
+
+contest tree_reduction(twin other, bool small) {
+  const unsigned blocks = small ? 5 : 1 << 19, n = blocks * reduction_block;
+  const memory<float> values = floats(n), ours(blocks), theirs(blocks);
+  return {[=] { with_kcc::tree_reduction(values.span(), ours.span()); },
+          [=] { other(blocks, reduction_block, values.data(), theirs.data()); },
+          close(ours, theirs, 0), 4.0 * n};
+}
+
+contest spmv(twin other, bool small) {
+  const unsigned rows = small ? 700 : 1 << 22;
+  int entries = 0;
+  const memory<int> starts = generated(
+      rows + 1, [&] { return std::exchange(entries, entries + static_cast<int>(between(1, 24))); });
+  const memory<int> columns =
+      generated(entries, [=] { return static_cast<int>(between(0, rows - 1.f)); });
+  const memory<float> values = floats(entries), x = floats(rows), ours(rows), theirs(rows);
+  return {[=] {
+            with_kcc::spmv({starts.span(), columns.span(), values.span()}, x.span(), ours.span());
+          },
+          [=] {
+            other(blocks_for(rows), block, rows, starts.data(), columns.data(), values.data(),
+                  x.data(), theirs.data());
+          },
+          close(ours, theirs, 1e-5)};
+}
+
+contest histogram(twin other, bool small) {
+  const unsigned n = small ? 16'000 : 1 << 28, blocks = other.resident_blocks(histogram_bins);
+  const auto bytes = generated(n, [] { return static_cast<std::uint8_t>(between(0, 255.9f)); });
+  const memory<unsigned> ours(histogram_bins), theirs(histogram_bins);
+  return {[=] { with_kcc::histogram(bytes.span(), ours.span()); },
+          [=] { other(blocks, histogram_bins, n / 16, bytes.data(), theirs.data()); },
+          close(ours, theirs, 0), 1.0 * n};
+}
+
+contest shuffle_reduction(twin other, bool small) {
+  const unsigned n = small ? 20'000 : 1 << 27, blocks = other.resident_blocks(block);
+  const memory<float> values = floats(n), ours(1), theirs(1);
+  return {[=] { with_kcc::shuffle_reduction(values.span(), ours.span()); },
+          [=] { other(blocks, block, n / 4, values.data(), theirs.data()); },
+          close(ours, theirs, 1e-4), 4.0 * n};
+}
+
+contest raytracer(twin other, bool small) {
+  const int side = small ? 40 : 4096, count = small ? 8 : 64;
+  const memory<sphere> scene = generated(count, [] {
+    const point centre{between(-4, 4), between(-4, 4), between(8, 16)};
+    return sphere{centre, between(0.3f, 1), between(0.3f, 1), between(0, 0.8f)};
+  });
+  const memory<float> ours(side * side), theirs(side * side);
+  return {[=] { with_kcc::raytracer(scene.span(), side, ours.span()); },
+          [=] { other(tiles_for(side), tile, scene.data(), count, side, theirs.data()); },
+          close(ours, theirs, 1e-2, 0.01)};
+}
+
+constexpr workload all[] = {
+    {"black_scholes", black_scholes},
+    {"histogram", histogram},
+    {"mandelbrot", mandelbrot},
+    {"matmul", matmul},
+    {"nbody", nbody},
+    {"raytracer", raytracer},
+    {"shuffle_reduction", shuffle_reduction},
+    {"spmv", spmv},
+    {"stencil", stencil},
+    {"transpose", transpose},
+    {"tree_reduction", tree_reduction},
+    {"triad", triad},
+};
+
+} // namespace
+
+std::span<const workload> workloads() { return all; }
+
+} // namespace bench::gpu

@@ -1,0 +1,143 @@
+// Counts what a warm launch does on the host. Needs the simulator, which counts the driver's calls.
+#include <kcc/kcc.hpp>
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <gtest/gtest.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+namespace {
+
+struct Cost {
+  int Allocations = 0, Locks = 0;
+  std::map<std::string, std::size_t> Calls; ///< Without those that make the context current.
+};
+
+thread_local Cost *Counted = nullptr;
+
+void count(int Cost::*What) {
+  Cost *Target = std::exchange(Counted, nullptr);
+  if (!Target)
+    return;
+  void *Frames[64];
+  const auto IsInDriver = [](void *Address) {
+    Dl_info Place{};
+    return dladdr(Address, &Place) && std::strstr(Place.dli_fname, "libcuda");
+  };
+  if (std::none_of(Frames, Frames + backtrace(Frames, std::size(Frames)), IsInDriver))
+    ++(Target->*What);
+  Counted = Target;
+}
+
+template <class Function> Function *simulator(const char *Name) {
+  static void *const Library = dlopen("libcuda.so.1", RTLD_NOW);
+  return reinterpret_cast<Function *>(dlsym(Library, Name));
+}
+
+std::map<std::string, std::size_t> callsSoFar() {
+  std::map<std::string, std::size_t> Calls;
+  for (const std::string_view Symbol : {
+#define KCC_CUDA_FUNCTION(Name, Parameters) #Name,
+#include "runtime/cuda/functions.def"
+       })
+    if (const std::string Name(Symbol.substr(0, Symbol.find('_'))); !Name.ends_with("Current"))
+      Calls[Name] = simulator<std::size_t(const char *)>("gpusimCalls")(Name.c_str());
+  return Calls;
+}
+
+/// Of the second time.
+template <class Action> Cost warmCostOf(Action Run) {
+  Run();
+  Cost Result;
+  const auto Before = callsSoFar();
+  Counted = &Result;
+  Run();
+  Counted = nullptr;
+  for (const auto &[Name, Calls] : callsSoFar())
+    if (Calls != Before.at(Name))
+      Result.Calls[Name] = Calls - Before.at(Name);
+  return Result;
+}
+
+[[kernel]] void add(std::span<const int> X, int *Raw, std::span<int> Y) {
+  for (auto I : kcc::grid(Y.size()))
+    Y[I] += X[I] + (Raw ? Raw[0] : 0);
+}
+
+[[kernel]] void fill(kcc::view<int, 2> Y) {
+  for (auto [I, J] : kcc::grid2(Y.extent(0), Y.extent(1)))
+    Y(I, J) = 1;
+}
+
+[[kernel]] void meet(std::span<int> Y) {
+  for (auto I : kcc::grid(Y.size()))
+    Y[I] = 1;
+  kcc::sync_grid();
+}
+
+using Calls = decltype(Cost::Calls);
+
+TEST(LaunchCost, APlainCallOnlyLaunchesAndWaits) {
+  kcc::buffer<int> X(8), Raw(1), Y(8);
+  const kcc::view<int, 2> Matrix(Y, {2, 4});
+  for (const Cost &Each :
+       {warmCostOf([&] { add(X, Raw.data(), Y); }), warmCostOf([&] { add(Y, nullptr, Y); }),
+        warmCostOf([&] { fill(Matrix); }),
+        warmCostOf([&] { kcc::launch({.grid = 2, .block = 32}, add, X, nullptr, Y); })}) {
+    EXPECT_EQ(Each.Allocations, 0);
+    EXPECT_EQ(Each.Locks, 0);
+    EXPECT_EQ(Each.Calls, (Calls{{"cuLaunchKernel", 1}, {"cuStreamSynchronize", 1}}));
+  }
+}
+
+TEST(LaunchCost, AKernelWithALogAlsoFetchesIt) {
+  kcc::buffer<int> Y(8);
+  const Cost Each = warmCostOf([&] { meet(Y); });
+  EXPECT_EQ(Each.Allocations, 0);
+  EXPECT_EQ(Each.Locks, 0);
+  EXPECT_EQ(Each.Calls, (Calls{{"cuLaunchCooperativeKernel", 1},
+                               {"cuMemcpyDtoHAsync", 1},
+                               {"cuStreamSynchronize", 2}}));
+}
+
+TEST(LaunchCost, ABusyStreamTakesOnlyItsOwnLock) {
+  kcc::buffer<int> X(8), Y(8);
+  kcc::stream Work;
+  const Cost Each = warmCostOf([&] { kcc::launch(Work, add, X, nullptr, Y); });
+  EXPECT_EQ(Each.Allocations, 0);
+  EXPECT_EQ(Each.Locks, 1);
+  EXPECT_EQ(Each.Calls, (Calls{{"cuLaunchKernel", 1}}));
+}
+
+TEST(LaunchCost, StagingMemoryComesFromPools) {
+  constexpr std::size_t Count = 20'000;
+  std::vector<int> X(Count, 1), Y(Count);
+  simulator<void(const char *, std::size_t, int)>("gpusimFail")("cuMemAllocHost", 1,
+                                                                /*out of memory*/ 2);
+  add(X, nullptr, Y);
+  const Cost Each = warmCostOf([&] { add(X, nullptr, Y); });
+  EXPECT_EQ(Y, std::vector<int>(Count, 3));
+  EXPECT_EQ(callsSoFar()["cuMemAllocHost"], 2U);
+  EXPECT_FALSE(Each.Calls.contains("cuMemAlloc") || Each.Calls.contains("cuMemAllocHost"));
+  EXPECT_GT(Each.Allocations, 0) << "the count itself is broken";
+}
+
+} // namespace
+
+void *operator new(std::size_t Bytes) {
+  count(&Cost::Allocations);
+  if (void *Memory = std::malloc(Bytes))
+    return Memory;
+  throw std::bad_alloc();
+}
+void operator delete(void *Memory) noexcept { std::free(Memory); }
+void operator delete(void *Memory, std::size_t /*Bytes*/) noexcept { std::free(Memory); }
+
+extern "C" int pthread_mutex_lock(pthread_mutex_t *Mutex) noexcept {
+  count(&Cost::Locks);
+  return reinterpret_cast<int (*)(pthread_mutex_t *)>(dlsym(RTLD_NEXT, __func__))(Mutex);
+}
