@@ -7,33 +7,50 @@ namespace kcc::detail::check {
 namespace {
 
 /// The smallest group that holds two accesses which no barrier orders.
-enum class distance { ordered, thread, warp, block, grid };
+enum class distance {
+  ordered,
+  thread,
+  warp,
+  block,
+  grid,
+  /// One thread made them in different grid loops. The iterations decide.
+  other_loop,
+};
 
-/// One access of a kernel. Its kind is fixed so that the common case is a few instructions.
-template <access_kind Kind> class access {
+/// One access of a kernel.
+class access {
 public:
-  access(thread_state &self, std::uintptr_t address, std::uint32_t place, std::uint32_t flags)
-      : self_(self), block_(*self.block),
+  access(thread_state &self, access_kind kind, std::uintptr_t address, std::uint32_t place,
+         std::uint32_t flags)
+      : self_(self), block_(*self.block), kind_(kind),
         own_((flags & abi::follows_thread ? self.now & ~roaming : self.now) |
              (place <= max_place ? place : 0)),
         is_shared_(address - block_.shared.begin < block_.shared.size()),
-        piece_bytes_(is_shared_ ? flags >> abi::piece_shift : 0) {}
+        piece_bytes_(flags >> abi::piece_shift) {}
 
-  [[gnu::always_inline]] void check(std::uintptr_t address, std::uint64_t bytes) {
-    const std::size_t offset = address % shadow_page::bytes;
+  /// Handles the usual access, of one whole cell and in no conflict, without a call. Does nothing
+  /// and gives false for any other.
+  [[gnu::always_inline]] bool check_usual(std::uintptr_t address, std::uint64_t bytes) const {
     shadow_page *page = self_.launch->memory.recent(address);
-    if (!page || bytes != page->cell_bytes() || (offset & (bytes - 1)) != 0) [[unlikely]]
-      return access(*this).check_range(address, bytes);
-    const std::size_t cell = page->cell_at(offset);
-    if (!visit(*page, cell, address) && piece_bytes_ != 0) [[unlikely]]
-      report_uninitialised(self_, address, place_of(own_));
+    if (!page || bytes != page->cell_bytes() || (address & (bytes - 1)) != 0)
+      return false;
+    const std::size_t cell = page->cell_at(address % shadow_page::bytes);
+    const auto is_ordered = [&](access_kind, stamp earlier) __attribute__((always_inline)) {
+      return distance_to(earlier) == distance::ordered;
+    };
+    if (!all_conflicting(*page, cell, is_ordered) ||
+        (kind_ != plain_write && is_shared_ && !is_written(*page, cell)))
+      return false;
+    const auto measure = [&](stamp earlier)
+                             __attribute__((always_inline)) { return distance_to(earlier); };
+    const unsigned plane = plane_to_keep_it(*page, cell, measure);
+    return plane == no_plane || (plane != unsure && page->try_set(plane, cell, own_));
   }
 
-private:
-  [[gnu::noinline]] void check_range(std::uintptr_t start, std::uint64_t bytes) {
+  void check(std::uintptr_t start, std::uint64_t bytes) const {
     if (address_of(__builtin_frame_address(0)) <= start && start < self_.stack_top)
       return;
-    const std::uint64_t piece = std::min<std::uint64_t>(piece_bytes_, bytes);
+    const std::uint64_t piece = is_shared_ ? std::min<std::uint64_t>(piece_bytes_, bytes) : 0;
     std::optional<std::uint64_t> gap;
     std::uint64_t unwritten_from = 0;
     for (std::uint64_t done = 0; done < bytes;) {
@@ -42,11 +59,12 @@ private:
       const std::size_t end = offset + std::min(bytes - done, shadow_page::bytes - offset);
       page.divide_at(offset | end);
       for (; offset < end; offset += page.cell_bytes()) {
-        const bool was_written = visit(page, page.cell_at(offset), start + done);
+        const bool is_missing = piece != 0 && !is_written(page, page.cell_at(offset));
+        check_cell(page, page.cell_at(offset), start + done);
         done += page.cell_bytes();
-        if (was_written)
+        if (!is_missing)
           unwritten_from = done;
-        else if (piece != 0 && !gap && (unwritten_from + piece - 1) / piece < done / piece)
+        else if (!gap && (unwritten_from + piece - 1) / piece < done / piece)
           gap = unwritten_from;
       }
     }
@@ -54,91 +72,108 @@ private:
       report_uninitialised(self_, start + *gap, place_of(own_));
   }
 
-  /// Gives whether this block had written the cell.
-  [[gnu::always_inline]] bool visit(shadow_page &page, std::size_t cell, std::uintptr_t address) {
-    constexpr bool writes = Kind == plain_write || Kind == atomic_write;
-    const auto compare = [&](access_kind kind, unsigned plane) __attribute__((always_inline)) {
-      const stamp earlier = page.get(plane, cell);
-      if (distance_to(earlier) != distance::ordered) [[unlikely]]
-        judge(self_, address, own_, {earlier, kind});
+private:
+  static constexpr unsigned no_plane = shadow_page::plane_count, unsure = no_plane + 1;
+
+  void check_cell(shadow_page &page, std::size_t cell, std::uintptr_t address) const {
+    // Loops over equal ranges give a thread the same values.
+    const auto measure = [&](stamp earlier) {
+      const distance found = distance_to(earlier);
+      if (found != distance::other_loop)
+        return found;
+      return self_.launch->past.iteration_of(earlier) == self_.current ? distance::ordered
+                                                                       : distance::thread;
     };
-    const auto compare_both = [&](access_kind kind) __attribute__((always_inline)) {
-      compare(kind, kind);
-      compare(kind, kind + 1);
-    };
-    stamp written = page.get(plain_write, cell);
-    compare(plain_write, plain_write);
-    if (writes)
-      compare_both(plain_read);
-    if (page.has_atomics()) {
-      written = std::max(written, page.get(atomic_write, cell));
-      if (Kind == plain_write || Kind == plain_read)
-        compare_both(atomic_write);
-      if (Kind == plain_write)
-        compare_both(atomic_read);
-    }
-    remember(page, cell);
-    return written >= block_.start_time;
+    all_conflicting(page, cell, [&](access_kind kind, stamp earlier) {
+      if (measure(earlier) != distance::ordered && !has_acquired(earlier))
+        report_race(self_, address, {own_, kind_}, {earlier, kind});
+      return true;
+    });
+    if (const unsigned plane = plane_to_keep_it(page, cell, measure); plane != no_plane)
+      page.set(plane, cell, own_);
   }
 
-  /// Of accesses that nothing orders among themselves, keeps the two that are farthest apart.
+  /// Whether `test` holds for each remembered access of a kind that conflicts with this one.
+  template <class Test>
+  [[gnu::always_inline]] bool all_conflicting(const shadow_page &page, std::size_t cell,
+                                              Test test) const {
+    const auto both = [&](access_kind kind) __attribute__((always_inline)) {
+      return test(kind, page.get(kind, cell)) && test(kind, page.get(kind + 1, cell));
+    };
+    const bool writes = kind_ == plain_write || kind_ == atomic_write;
+    const bool meets_atomics = kind_ < atomic_write && page.has_atomics();
+    return test(plain_write, page.get(plain_write, cell)) && (!writes || both(plain_read)) &&
+           (!meets_atomics || (both(atomic_write) && (!writes || both(atomic_read))));
+  }
+
+  /// By this block.
+  [[nodiscard]] bool is_written(const shadow_page &page, std::size_t cell) const {
+    return page.get(plain_write, cell) >= block_.start_time ||
+           page.get(atomic_write, cell) >= block_.start_time;
+  }
+
+  /// Of accesses that nothing orders among themselves, the two that are farthest apart are kept.
   /// Whatever no barrier orders after one of the rest is unordered with one of those two.
-  [[gnu::always_inline]] void remember(shadow_page &page, std::size_t cell) const {
-    const distance first =
-        Kind == plain_write ? distance::ordered : distance_to(page.get(Kind, cell));
+  template <class Measure>
+  [[gnu::always_inline]] unsigned plane_to_keep_it(const shadow_page &page, std::size_t cell,
+                                                   Measure measure) const {
+    if (kind_ == plain_write)
+      return plain_write;
+    const distance first = measure(page.get(kind_, cell));
     if (first == distance::ordered)
-      page.set(Kind, cell, own_);
-    else if (distance_to(page.get(Kind + 1, cell)) <= first)
-      page.set(Kind + 1, cell, own_);
+      return kind_;
+    const distance second = measure(page.get(kind_ + 1, cell));
+    if (first == distance::other_loop || second == distance::other_loop)
+      return unsure;
+    return second <= first ? kind_ + 1 : no_plane;
   }
 
   [[nodiscard, gnu::always_inline]] distance distance_to(stamp earlier) const {
-    const launch_state &launch = *self_.launch;
     // What other blocks did in this block's shared memory was in their own.
     if (earlier < block_.turn_time)
-      return is_shared_ || earlier < launch.barriers.time ? distance::ordered : distance::grid;
+      return is_shared_ || earlier < self_.launch->barriers.time ? distance::ordered
+                                                                 : distance::grid;
     const unsigned apart = thread_of(earlier ^ own_);
     const bool both_roam = (earlier & own_ & roaming) != 0;
-    if (apart == 0 && (!both_roam || earlier >= self_.iteration_start))
-      return distance::ordered;
     // Two iterations might have run in different blocks.
-    if (!both_roam || is_shared_ || launch.has_one_block)
+    if (!both_roam || is_shared_ || self_.launch->has_one_block)
       if (earlier < block_.barriers.time || (apart < warp_size && earlier < self_.warp->time))
         return distance::ordered;
     if (apart != 0)
       return apart < warp_size ? distance::warp : distance::block;
-    // Loops over equal ranges give a thread the same values.
-    return earlier < self_.loop_start && launch.past.iteration_of(earlier) == self_.current
-               ? distance::ordered
-               : distance::thread;
+    if (!both_roam || earlier >= self_.iteration_start)
+      return distance::ordered;
+    return earlier < self_.loop_start ? distance::other_loop : distance::thread;
   }
 
-  /// Only a release and an acquire can still order the two.
-  [[gnu::noinline]] static void judge(thread_state &self, std::uintptr_t address, stamp own,
-                                      past_access earlier) {
-    const std::uint64_t rank =
-        rank_of(self.launch->past.block_of(earlier.when), thread_of(earlier.when));
-    for (const knowledge *known : {&self.acquired, &self.warp->known, &self.block->barriers.known})
-      if (known->covers(rank, earlier.when))
-        return;
-    report_race(self, address, {own, Kind}, earlier);
+  [[nodiscard]] bool has_acquired(stamp earlier) const {
+    const std::uint64_t rank = rank_of(self_.launch->past.block_of(earlier), thread_of(earlier));
+    return self_.acquired.covers(rank, earlier) || self_.warp->known.covers(rank, earlier) ||
+           block_.barriers.known.covers(rank, earlier);
   }
 
   thread_state &self_;
   const block_state &block_;
+  const access_kind kind_;
   const stamp own_;
   const bool is_shared_;
   const std::uint32_t piece_bytes_;
 };
 
+[[gnu::noinline]] void check_any(thread_state &self, std::uintptr_t address, std::uint64_t bytes,
+                                 std::uint32_t place, std::uint32_t flags,
+                                 access_kind kind) noexcept {
+  guarded(self, [&] { access(self, kind, address, place, flags).check(address, bytes); });
+}
+
 template <access_kind Kind>
-[[gnu::always_inline]] inline void check(abi::checked_thread *thread, const void *address,
+[[gnu::always_inline]] inline void check(abi::checked_thread *thread, const void *pointer,
                                          std::uint64_t bytes, std::uint32_t place,
                                          std::uint32_t flags) {
   thread_state &self = *static_cast<thread_state *>(thread);
-  guarded(self, [&]() __attribute__((always_inline)) {
-    access<Kind>(self, address_of(address), place, flags).check(address_of(address), bytes);
-  });
+  const std::uintptr_t address = address_of(pointer);
+  if (!access(self, Kind, address, place, flags).check_usual(address, bytes)) [[unlikely]]
+    check_any(self, address, bytes, place, flags, Kind);
 }
 
 } // namespace

@@ -48,6 +48,19 @@ void order_memory(meeting &group, launch_state &launch) {
   group.gathered.clear();
 }
 
+/// The stacks of a block do not fit in the nearest cache, and the order of turns is known.
+void warm_up_next(thread_state &self) {
+  constexpr unsigned threads_ahead = 2;
+  constexpr int line = 64, lines = 3;
+  self.stack_in_use = static_cast<const char *>(__builtin_frame_address(0));
+  if (self.number + threads_ahead >= self.block->threads.size())
+    return;
+  const std::uintptr_t stack =
+      address_of(self.block->threads[self.number + threads_ahead].stack_in_use);
+  for (int offset = -lines * line; offset < lines * line; offset += line)
+    __builtin_prefetch(pointer_to(stack + offset));
+}
+
 std::uint32_t wait(abi::cpu_thread *caller, wait_kind kind, std::uint32_t value,
                    std::uint32_t lane) {
   thread_state &self = *static_cast<thread_state *>(caller);
@@ -61,6 +74,7 @@ std::uint32_t wait(abi::cpu_thread *caller, wait_kind kind, std::uint32_t value,
     if (stops_block || kind == wait_kind::warp)
       (stops_block ? block.barriers : *self.warp).gathered.add(self.acquired);
 
+    warm_up_next(self);
     value = self.scheduled->wait(self.scheduled, kind, value, lane);
 
     if (launch.finding && stops_block)
@@ -81,6 +95,22 @@ std::uint32_t wait(abi::cpu_thread *caller, wait_kind kind, std::uint32_t value,
   self.refresh();
   watch_clock(self);
   return value;
+}
+
+[[gnu::noinline]] void start_iteration(thread_state &self, std::uint64_t rank, std::uint64_t i,
+                                       std::uint64_t j, std::uint64_t k) noexcept {
+  const iteration next{rank, i, j, k};
+  if (rank == 0)
+    return self.leave_loop();
+  if (next == self.current) // An iterator can be read twice.
+    return;
+  self.iteration_start = self.tick();
+  if (self.current.rank == 0)
+    self.loop_start = self.iteration_start;
+  self.current = next;
+  self.now |= roaming;
+  watch_clock(self);
+  guarded(self, [&] { self.launch->past.start_iteration(self.iteration_start, next); });
 }
 
 } // namespace
@@ -150,16 +180,9 @@ extern "C" KCC_API void kcc_check_iteration(kcc::detail::abi::checked_thread *th
                                             std::int64_t k) noexcept {
   using namespace kcc::detail::check;
   thread_state &self = *static_cast<thread_state *>(thread);
-  if (rank == 0)
-    return self.leave_loop();
-  const iteration next{rank, {std::uint64_t(i), std::uint64_t(j), std::uint64_t(k)}};
-  if (next == self.current) // An iterator can be read twice.
-    return;
+  const iteration next{rank, std::uint64_t(i), std::uint64_t(j), std::uint64_t(k)};
+  if (!self.launch->past.continue_run(self.launch->clock + one_tick, next)) [[unlikely]]
+    return start_iteration(self, rank, i, j, k);
   self.iteration_start = self.tick();
-  if (self.current.rank == 0)
-    self.loop_start = self.iteration_start;
-  self.current = next;
-  self.now |= roaming;
-  watch_clock(self);
-  guarded(self, [&] { self.launch->past.start_iteration(self.iteration_start, next); });
+  self.current.k = k;
 }

@@ -16,10 +16,12 @@ std::string name_thread(const launch_state &launch, std::uint64_t block, unsigne
 }
 
 std::string name_iteration(const iteration &which) {
-  std::string indices;
-  for (std::size_t axis = which.indices.size() - which.rank; axis < which.indices.size(); ++axis)
-    indices += concat(indices.empty() ? "" : ", ", static_cast<std::int64_t>(which.indices[axis]));
-  return which.rank == 1 ? "iteration " + indices : concat("iteration (", indices, ")");
+  const auto [i, j, k] =
+      std::array{static_cast<std::int64_t>(which.i), static_cast<std::int64_t>(which.j),
+                 static_cast<std::int64_t>(which.k)};
+  return which.rank == 1   ? concat("iteration ", k)
+         : which.rank == 2 ? concat("iteration (", j, ", ", k, ")")
+                           : concat("iteration (", i, ", ", j, ", ", k, ")");
 }
 
 std::string name_memory(const thread_state &self, std::uintptr_t address) {

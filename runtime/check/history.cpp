@@ -4,6 +4,13 @@
 
 namespace kcc::detail::check {
 
+void history::start_iteration(stamp time, iteration next) {
+  if (!runs_.empty() && runs_.back().count == 1)
+    runs_.back().step = next.k - runs_.back().first.k;
+  if (!continue_run(time, next))
+    runs_.push_back({time, next});
+}
+
 void history::clear() {
   turns_.clear();
   runs_.clear();

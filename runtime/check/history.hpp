@@ -3,7 +3,6 @@
 
 #include "runtime/check/stamp.hpp"
 
-#include <array>
 #include <vector>
 
 namespace kcc::detail::check {
@@ -11,8 +10,7 @@ namespace kcc::detail::check {
 /// The last `rank` indices count, and the others are the same for equal values of those. Rank 0
 /// stands for no iteration.
 struct iteration {
-  std::uint32_t rank = 0;
-  std::array<std::uint64_t, 3> indices{};
+  std::uint64_t rank = 0, i = 0, j = 0, k = 0;
 
   bool operator==(const iteration &) const = default;
 };
@@ -21,11 +19,15 @@ struct iteration {
 class history {
 public:
   void start_block(stamp time, std::uint64_t block) { turns_.push_back({time, block}); }
-  void start_iteration(stamp time, const iteration &next) {
-    if (!runs_.empty() && runs_.back().take(time, next)) [[likely]]
-      return;
-    runs_.push_back({time, next});
+  /// Gives false, and does nothing, unless the iteration is the next of the latest run.
+  bool continue_run(stamp time, iteration next) {
+    if (runs_.empty() || time != runs_.back().start + runs_.back().count * one_tick ||
+        next != runs_.back().at(runs_.back().count))
+      return false;
+    ++runs_.back().count;
+    return true;
   }
+  void start_iteration(stamp time, iteration next);
   void end_loop(stamp time) { runs_.back().end = time; }
   void clear();
 
@@ -42,18 +44,11 @@ private:
   struct run {
     stamp start;
     iteration first;
-    std::uint64_t count = 1, step = 0;
+    std::uint64_t count = 1, step = 1;
     stamp end = UINT64_MAX;
 
     [[nodiscard]] iteration at(std::uint64_t position) const {
-      return {first.rank, {first.indices[0], first.indices[1], first.indices[2] + position * step}};
-    }
-    bool take(stamp time, const iteration &next) {
-      if (count == 1)
-        step = next.indices[2] - first.indices[2];
-      const bool fits = time == start + count * one_tick && next == at(count);
-      count += fits ? 1 : 0;
-      return fits;
+      return {first.rank, first.i, first.j, first.k + position * step};
     }
   };
 

@@ -32,10 +32,15 @@ public:
   [[nodiscard]] bool has_atomics() const { return has_atomics_; }
 
   [[nodiscard]] stamp get(unsigned plane, std::size_t cell) const { return planes_[plane][cell]; }
+  /// Fails where the plane has no memory yet.
+  bool try_set(unsigned plane, std::size_t cell, stamp access) {
+    if (storage_[plane])
+      storage_[plane][cell] = access;
+    return storage_[plane] != nullptr;
+  }
   void set(unsigned plane, std::size_t cell, stamp access) {
-    if (!storage_[plane]) [[unlikely]]
+    while (!try_set(plane, cell, access))
       add_plane(plane);
-    storage_[plane][cell] = access;
   }
 
 private:
