@@ -11,6 +11,13 @@ namespace kcc::detail {
 /// or an empty string.
 llvm::StringRef inlineBarrierCallers(llvm::Function &Thread);
 
+/// Whether that is provable of each wait that any thread reaches. Needs barriers inlined.
+bool allThreadsReachEachWait(llvm::Function &Thread);
+
+/// Warp operations ask which lanes take part, by a ballot in which all vote yes. Where no thread
+/// leaves early, the block's shape answers that with no wait. Returns whether there were any.
+bool foldRollCalls(llvm::Function &Thread, std::array<uint32_t, 3> FixedBlock);
+
 /// What splitAtBarriers leaves for wrapInThreadLoops.
 struct Cuts {
   /// Each ends its block, whose one successor starts a region and has no other predecessor.

@@ -1,7 +1,7 @@
 #include "passes/cpu/Blocks.h"
 
 #include "passes/cpu/Barriers.h"
-#include "passes/cpu/SharedAtomics.h"
+#include "passes/cpu/SharedMemory.h"
 #include "passes/cpu/simd/Vectorise.h"
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
@@ -48,6 +48,8 @@ static StringRef loopOverThreads(Function &Thread, KernelDescription &Kernel,
   if (Waits || WantsLanes)
     unrollAndPromote(Thread, Machine);
   if (Waits) {
+    if (foldRollCalls(Thread, Kernel.FixedBlock))
+      unrollAndPromote(Thread, Machine);
     if (!fitsThreadStorage(Thread))
       return "a local variable is aligned to more than 128 bytes";
     Kernel.CpuBarrierPath = "loops";
@@ -108,8 +110,9 @@ static void addEntry(Function &Body, const KernelDescription &Kernel) {
   }
 }
 
-void buildBlockEntries(Module &M, MutableArrayRef<KernelDescription> Kernels,
-                       TargetMachine &Machine, SimdPolicy Policy) {
+void buildBlockEntries(Module &M, DeviceProgram &Program, TargetMachine &Machine,
+                       SimdPolicy Policy) {
+  const MutableArrayRef<KernelDescription> Kernels = Program.Kernels;
   for (KernelDescription &Kernel : Kernels) {
     if (Kernel.CpuBarrierObstacle.empty())
       Kernel.CpuBarrierObstacle =
@@ -118,6 +121,9 @@ void buildBlockEntries(Module &M, MutableArrayRef<KernelDescription> Kernels,
       Kernel.CpuBarrierPath = "general";
   }
   for_each(M, lowerSharedAtomics);
+  for (const KernelDescription &Kernel : Kernels)
+    if (Kernel.CpuBarrierObstacle.empty() && keepsMemoryOnStack(Kernel.FixedBlock))
+      moveSharedToStack(*M.getFunction(Kernel.Entry), Program.Shared);
   linkDeviceLibrary(M, KccCpuLibraryBegin, KccCpuLibraryEnd);
   passContextAsParameter(M);
   for (const KernelDescription &Kernel : Kernels)

@@ -10,9 +10,10 @@ class TargetMachine;
 
 namespace kcc::detail {
 
-/// Needs \p M retargeted to the host. Leaves an abi::cpu_entry under each kernel's `Entry`, with
-/// every primitive defined, and notes in each kernel which path its barriers took.
-void buildBlockEntries(llvm::Module &M, llvm::MutableArrayRef<KernelDescription> Kernels,
-                       llvm::TargetMachine &Machine, SimdPolicy Policy);
+/// Needs \p M, a copy of the program's IR, retargeted to the host. Leaves an abi::cpu_entry under
+/// each kernel's `Entry`, with every primitive defined, and notes in each kernel which path its
+/// barriers took.
+void buildBlockEntries(llvm::Module &M, DeviceProgram &Program, llvm::TargetMachine &Machine,
+                       SimdPolicy Policy);
 
 } // namespace kcc::detail

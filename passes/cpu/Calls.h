@@ -1,4 +1,4 @@
-// Recognises the primitives, which stay calls until the CPU's library is linked.
+// The primitives, which stay calls until the CPU's library is linked.
 #pragma once
 
 #include <llvm/IR/Instructions.h>
@@ -9,6 +9,13 @@ namespace kcc::detail {
 inline llvm::StringRef calleeName(const llvm::Value &V) {
   const auto *Call = llvm::dyn_cast<llvm::CallInst>(&V);
   return Call && Call->getCalledFunction() ? Call->getCalledFunction()->getName() : "";
+}
+
+/// Says of a declaration that its result depends on nothing but its arguments and the thread.
+inline void declareQuery(llvm::Function &F) {
+  F.setDoesNotAccessMemory();
+  F.setDoesNotThrow();
+  F.setWillReturn();
 }
 
 } // namespace kcc::detail

@@ -1,11 +1,14 @@
 #include "passes/cpu/Cpu.h"
 
 #include "passes/cpu/Blocks.h"
+#include "passes/cpu/InterleaveRows.h"
 #include "passes/cpu/NarrowLoops.h"
 #include "passes/cpu/Remarks.h"
 #include "passes/cpu/SmallFloats.h"
+#include "passes/cpu/StreamStores.h"
 #include "passes/cpu/WidenMasks.h"
 #include "passes/cpu/simd/LibraryCalls.h"
+#include "passes/cpu/simd/StridedLoads.h"
 #include "passes/cpu/simd/Vectorise.h"
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
@@ -68,6 +71,9 @@ static ModulePassManager simplification(Optimiser &Opt) {
   Narrowing.addPass(NarrowLoops());
   cantFail(
       Opt.builder().parsePassPipeline(Narrowing, "simplifycfg,loop(indvars,loop-deletion),adce"));
+  Narrowing.addPass(InterleaveRows());
+  cantFail(Opt.builder().parsePassPipeline(Narrowing, "early-cse<memssa>"));
+  Narrowing.addPass(simd::LowerStridedLoads());
   Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Narrowing)));
   return Passes;
 }
@@ -120,6 +126,8 @@ static CpuCode compileVariant(const Module &Simplified, const CpuVariant &Varian
     Code.ByEntry = watchVectoriser(M->getContext(), Optimise);
   else
     Optimise();
+  for (const KernelDescription &Kernel : Program.Kernels)
+    streamStores(*M->getFunction(Kernel.Entry), Kernel, Opt.functionAnalyses());
   if (!is_contained(Variant.Features, "avx512f")) {
     for_each(*M, widenMasks);
     Opt.run("function(adce)", *M);
@@ -153,7 +161,7 @@ Expected<std::vector<CpuCode>> lowerForCpu(DeviceProgram &Program, const Options
   lowerSmallFloats(*M);
   const bool AnyHasLanes =
       any_of(*Variants, [&](const CpuVariant &V) { return hasLanes(V, Opts); });
-  buildBlockEntries(*M, Program.Kernels, *Machine, AnyHasLanes ? Opts.CpuSimd : SimdPolicy::Never);
+  buildBlockEntries(*M, Program, *Machine, AnyHasLanes ? Opts.CpuSimd : SimdPolicy::Never);
   if (Error E = verify(*M, "the CPU"))
     return E;
 

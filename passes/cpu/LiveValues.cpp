@@ -1,5 +1,6 @@
 #include "passes/cpu/LiveValues.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -133,6 +134,24 @@ bool outlivesWait(const AllocaInst &Variable, ArrayRef<CallInst *> Waits) {
   return Resumptions.empty();
 }
 
+struct Crossing {
+  Instruction *Value;
+  SmallVector<CallInst *> Waits;
+  bool Varies;
+};
+
+/// For each per-thread slot, the waits at which it holds a value.
+using Occupancy = MapVector<AllocaInst *, SmallVector<CallInst *>>;
+
+/// A sum that a loop carries from wait to wait then stays where it is.
+AllocaInst *freeSlotFor(const Crossing &C, const Occupancy &Occupied) {
+  for (const auto &[Slot, Waits] : Occupied)
+    if (Slot->getAllocatedType() == C.Value->getType() &&
+        none_of(Waits, [&](CallInst *Wait) { return is_contained(C.Waits, Wait); }))
+      return Slot;
+  return nullptr;
+}
+
 void removeDeadCode(Function &Thread) {
   SmallVector<WeakTrackingVH> Dead;
   for (Instruction &I : instructions(Thread))
@@ -155,26 +174,27 @@ void preserveAcrossWaits(Function &Thread, Divergence &Varying, Cuts &Regions) {
         Variable && outlivesWait(*Variable, Regions.Waits))
       Regions.PerThread.push_back(Variable);
 
-  struct Crossing {
-    Instruction *Value;
-    SmallVector<CallInst *> Waits;
-    bool Varies;
-  };
   std::vector<Crossing> Crossings;
   for (Instruction *Value : valuesThatCross(Thread, Regions.Waits))
     Crossings.push_back({Value, waitsCrossedBy(*Value, Regions.Waits), Varying.varies(*Value)});
 
   // Between waits the value stays in a register: it is saved just before each, and restored after.
   SmallVector<AllocaInst *> Registers;
+  Occupancy Occupied;
   IRBuilder<> B(Thread.getContext());
   for (const Crossing &C : Crossings) {
     Type *Kind = C.Value->getType();
     AllocaInst *Register = Registers.emplace_back(DemoteRegToStack(*C.Value));
     B.SetInsertPoint(Register);
-    AllocaInst *Slot = B.CreateAlloca(Kind, nullptr, C.Value->getName() + ".slot");
-    (C.Varies ? Regions.PerThread : Regions.Uniform).push_back(Slot);
+    AllocaInst *Slot = C.Varies ? freeSlotFor(C, Occupied) : nullptr;
+    if (!Slot) {
+      Slot = B.CreateAlloca(Kind, nullptr, C.Value->getName() + ".slot");
+      (C.Varies ? Regions.PerThread : Regions.Uniform).push_back(Slot);
+      if (C.Varies)
+        Regions.Saved.push_back(Slot);
+    }
     if (C.Varies)
-      Regions.Saved.push_back(Slot);
+      append_range(Occupied[Slot], C.Waits);
     for (CallInst *Wait : C.Waits) {
       B.SetInsertPoint(Wait);
       B.CreateStore(B.CreateLoad(Kind, Register), Slot);

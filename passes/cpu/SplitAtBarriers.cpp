@@ -66,6 +66,24 @@ static void passOperandsInMemory(Function &Thread, Divergence &Varying, Cuts &Re
   }
 }
 
+static GoalFlow flowTo(const Function &Thread, ArrayRef<CallInst *> Waits) {
+  return {Thread, [&](const BasicBlock &Block) {
+            return is_contained(Waits, Block.getTerminator()->getPrevNode());
+          }};
+}
+
+static bool waitsTogether(Function &Thread, const GoalFlow &ToWait) {
+  return Divergence(ToWait, divergenceSeeds(Thread, Races::Ignored)).alwaysRejoins();
+}
+
+bool allThreadsReachEachWait(Function &Thread) {
+  removeUnreachableBlocks(Thread);
+  const GoalFlow ToWait = flowTo(Thread, endBlocksAtWaits(Thread));
+  return waitsTogether(Thread, ToWait) &&
+         !threadsMayLeave(Thread, ToWait,
+                          Divergence(ToWait, divergenceSeeds(Thread, Races::Tolerated)));
+}
+
 std::optional<Cuts> splitAtBarriers(Function &Thread) {
   removeUnreachableBlocks(Thread);
   separateVariables(Thread);
@@ -74,10 +92,8 @@ std::optional<Cuts> splitAtBarriers(Function &Thread) {
   if (Regions.Waits.empty())
     return Regions;
 
-  const GoalFlow ToWait(Thread, [&](const BasicBlock &Block) {
-    return is_contained(Regions.Waits, Block.getTerminator()->getPrevNode());
-  });
-  if (!Divergence(ToWait, divergenceSeeds(Thread, Races::Ignored)).alwaysRejoins())
+  const GoalFlow ToWait = flowTo(Thread, Regions.Waits);
+  if (!waitsTogether(Thread, ToWait))
     return std::nullopt;
   Divergence Varying(ToWait, divergenceSeeds(Thread, Races::Tolerated));
   Regions.ThreadsMayLeave = threadsMayLeave(Thread, ToWait, Varying);

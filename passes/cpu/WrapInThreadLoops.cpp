@@ -1,5 +1,7 @@
 #include "passes/cpu/Barriers.h"
+#include "passes/cpu/InterleaveRows.h"
 #include "passes/cpu/LoopHints.h"
+#include "passes/cpu/SharedMemory.h"
 #include "passes/device/Utilities.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -50,7 +52,8 @@ public:
       B.SetCurrentDebugLocation(DILocation::get(B.getContext(), 0, 0, Scope));
     Reached = B.CreateAlloca(B.getInt32Ty(), nullptr, "reached");
     measureBlock(FixedBlock);
-    const uint64_t StorageBytes = placePerThreadVariables();
+    const uint64_t StorageBytes =
+        placePerThreadVariables(keepsMemoryOnStack(FixedBlock) ? 32 * 1024 : 0);
 
     BasicBlock *First = newBlock("region");
     B.CreateBr(First);
@@ -92,14 +95,22 @@ private:
   }
 
   /// One array for each variable, so that neighbouring threads have neighbouring elements.
-  uint64_t placePerThreadVariables() {
+  uint64_t placePerThreadVariables(uint64_t RoomOnStack) {
     constexpr int64_t Granule = 128; // See abi::cpu_block::thread_storage.
     Value *Capacity = B.CreateAnd(B.CreateAdd(Threads, B.getInt64(Granule - 1)), -Granule);
     uint64_t Bytes = 0;
     const auto Place = [&](Type *Element) {
+      const uint64_t Size = Thread.getDataLayout().getTypeAllocSize(Element);
+      // On the stack, LLVM can tell the array from all other memory.
+      if (const auto *Fixed = dyn_cast<ConstantInt>(Capacity);
+          Fixed && Fixed->getZExtValue() * Size < RoomOnStack) {
+        RoomOnStack -= Fixed->getZExtValue() * Size;
+        return ThreadArray{addBlockVariable(Thread, Fixed->getZExtValue() * Size, Align(Granule)),
+                           Element};
+      }
       Value *Storage = callLibrary(B, "kcc_cpu_thread_storage", {}, B.getPtrTy());
       Value *Base = B.CreateInBoundsPtrAdd(Storage, B.CreateMul(Capacity, B.getInt64(Bytes)));
-      Bytes += Thread.getDataLayout().getTypeAllocSize(Element);
+      Bytes += Size;
       return ThreadArray{Base, Element};
     };
     for (AllocaInst *Variable : Regions.PerThread) {
@@ -186,7 +197,11 @@ private:
       keepAsItIs(*Latch);
     else
       markParallel(Body, *Latch);
-    Row.close(B, Rows);
+    BranchInst *NextRow = Row.close(B, Rows);
+    if (!HasPrivateVariables && isa<Constant>(Rows) && Rows != B.getInt32(1)) {
+      annotate(*NextRow, RowsHint);
+      keepAsItIs(*NextRow);
+    }
     SwitchInst *Dispatch = B.CreateSwitch(B.CreateLoad(B.getInt32Ty(), Reached), Done);
     for (const size_t Wait : WaitsReached)
       Dispatch->addCase(B.getInt32(Wait), AfterWait[Wait]);

@@ -20,7 +20,7 @@ static unsigned registersFor(const Value &V) {
 static double scalarCost(const Instruction &I) {
   // Additions that wait for one another take longer than their number suggests.
   if (isa<PHINode>(I))
-    return I.getType()->isFloatingPointTy() ? 2 : 0;
+    return I.getType()->isFloatingPointTy() ? 3 : 0;
   if (isa<GetElementPtrInst, ZExtInst, SExtInst, TruncInst, FreezeInst, BranchInst>(I) ||
       I.isLifetimeStartOrEnd())
     return 0;
@@ -140,7 +140,11 @@ Estimate estimate(const Flow &Control, const Shapes &Known, ScalarEvolution &Evo
       continue;
     for (Instruction &I : *S.Block) {
       const double Cost = Own.Runs * laneCost(I, S, Known, Own.OftenPartial);
-      Total.Scalar += Own.Runs * Own.Share * Lanes * scalarCost(I);
+      // Scalar code hoists most uniform work and steps its addresses along.
+      const bool IsIndexing = !I.mayReadOrWriteMemory() && !Known.of(I).isVarying();
+      Total.Scalar += Own.Runs * Own.Share * Lanes * scalarCost(I) * (IsIndexing ? 0.4 : 1);
+      if (const Value *Address = getLoadStorePointerOperand(&I))
+        Total.Guesses |= Known.of(*Address).IsGuess;
       Total.Lanes += Cost;
       Work[S.Owner] += Cost;
     }

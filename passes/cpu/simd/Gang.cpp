@@ -130,12 +130,19 @@ Value *Gang::runByLane(Instruction &I) {
     enterLane(Lane);
   Value *Own = copy(I, [&](Value *Input) { return lane(Input, Lane); });
   // Inserting at a lane that is not constant would go through memory each time.
-  Type *Slot = Own->getType();
-  if (Slot->isIntegerTy())
-    Slot = B.getIntNTy(I.getDataLayout().getTypeAllocSizeInBits(Slot));
-  AllocaInst *Results = I.use_empty() ? nullptr : newLocal(widen(Slot));
-  if (Results)
-    B.CreateStore(B.CreateZExtOrBitCast(Own, Slot), B.CreateInBoundsGEP(Slot, Results, Lane));
+  SmallVector<std::pair<Value *, AllocaInst *>> Results;
+  const auto Keep = [&](Value &Scalar, Value *Result) {
+    Type *Slot = Result->getType();
+    if (Slot->isIntegerTy())
+      Slot = B.getIntNTy(I.getDataLayout().getTypeAllocSizeInBits(Slot));
+    AllocaInst *Buffer = Results.emplace_back(&Scalar, newLocal(widen(Slot))).second;
+    B.CreateStore(B.CreateZExtOrBitCast(Result, Slot), B.CreateInBoundsGEP(Slot, Buffer, Lane));
+  };
+  if (I.getType()->isStructTy())
+    for (User *Field : I.users())
+      Keep(*Field, B.CreateExtractValue(Own, cast<ExtractValueInst>(Field)->getIndices()));
+  else if (!I.use_empty())
+    Keep(I, Own);
   Value *Rest = B.CreateAnd(Left, B.CreateSub(Left, B.getInt32(1)));
   Left->addIncoming(All, Before);
   Left->addIncoming(Rest, Body);
@@ -144,8 +151,11 @@ Value *Gang::runByLane(Instruction &I) {
   B.SetInsertPoint(After);
   if (MayAskPosition)
     enterLane(B.getInt32(0));
-  return Results ? B.CreateTruncOrBitCast(B.CreateLoad(widen(Slot), Results), widen(I.getType()))
-                 : nullptr;
+  for (const auto &[Scalar, Buffer] : Results)
+    define(*Scalar,
+           {.Vector = B.CreateTruncOrBitCast(B.CreateLoad(Buffer->getAllocatedType(), Buffer),
+                                             widen(Scalar->getType()))});
+  return Results.empty() || I.getType()->isStructTy() ? nullptr : vector(&I);
 }
 
 } // namespace kcc::detail::simd

@@ -62,7 +62,8 @@ public:
   /// Emits `Usual ? Fast() : Slow()`. Either gives null if there is no result.
   llvm::Value *choose(llvm::Value *Usual, llvm::function_ref<llvm::Value *()> Fast,
                       llvm::function_ref<llvm::Value *()> Slow);
-  /// A loop that runs \p I for each active lane in turn. Gives the vector of results, if any.
+  /// A loop that runs \p I for each active lane in turn. Defines its result, or the fields that
+  /// are taken from it, and gives the former.
   llvm::Value *runByLane(llvm::Instruction &I);
 
 private:

@@ -1,5 +1,6 @@
 #include "passes/cpu/simd/LibraryCalls.h"
 
+#include "passes/cpu/Calls.h"
 #include "passes/device/Utilities.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -17,10 +18,7 @@ static unsigned widthOf(const Value &Vector) {
 
 static Value *callPure(IRBuilderBase &B, StringRef Name, ArrayRef<Value *> Arguments) {
   CallInst *Call = callLibrary(B, Name, Arguments, Arguments.front()->getType());
-  Function &Callee = *Call->getCalledFunction();
-  Callee.setDoesNotAccessMemory();
-  Callee.setDoesNotThrow();
-  Callee.setWillReturn();
+  declareQuery(*Call->getCalledFunction());
   return Call;
 }
 

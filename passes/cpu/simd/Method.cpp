@@ -35,7 +35,8 @@ static Method methodOfCall(CallInst &Call, const Shapes &Known) {
     return Method::Library;
   const Intrinsic::ID Id = Call.getIntrinsicID();
   const bool HasVectorForm =
-      isTriviallyVectorizable(Id) && all_of(Call.args(), [&](const Use &Argument) {
+      isTriviallyVectorizable(Id) && !Call.getType()->isStructTy() &&
+      all_of(Call.args(), [&](const Use &Argument) {
         return !isVectorIntrinsicWithScalarOpAtArg(Id, Argument.getOperandNo(), nullptr) ||
                Known.of(*Argument).isUniform();
       });
@@ -45,6 +46,8 @@ static Method methodOfCall(CallInst &Call, const Shapes &Known) {
 Method methodOf(Instruction &I, const Shapes &Known) {
   if (I.isAtomic() || I.isVolatile())
     return Method::ByLane;
+  if (isa<ExtractValueInst>(I) && !Known.of(I).isUniform())
+    return Method::Skip;
   if (isa<LoadInst, StoreInst>(I))
     return methodOfAccess(I, Known);
   if (const Shape Own = Known.of(I); Own.Stride && !I.getType()->isVoidTy())
@@ -89,6 +92,18 @@ static StringRef obstacleInCall(const CallInst &Call) {
   return "";
 }
 
+static bool fitsLanes(Instruction &I, const Shapes &Known) {
+  const auto IsElement = [](const Value *V) {
+    return VectorType::isValidElementType(V->getType());
+  };
+  if (isa<ExtractValueInst>(I))
+    return IsElement(&I);
+  if (I.getType()->isStructTy())
+    return !isa<PHINode>(I) && methodOf(I, Known) == Method::ByLane &&
+           all_of(I.users(), IsaPred<ExtractValueInst>);
+  return IsElement(&I) && all_of(inputsOf(I), IsElement);
+}
+
 static StringRef obstacleIn(Instruction &I, const Step &Where, const Shapes &Known) {
   if (I.isTerminator())
     return isa<BranchInst, SwitchInst>(I) ? "" : "it has a computed goto";
@@ -99,11 +114,7 @@ static StringRef obstacleIn(Instruction &I, const Step &Where, const Shapes &Kno
       return Obstacle;
   if (maySpin(I, Where))
     return "its atomic or volatile accesses might wait for another thread";
-  const auto HasNoLanes = [](const Value *V) {
-    return !VectorType::isValidElementType(V->getType());
-  };
-  const bool IsWide = !I.getType()->isVoidTy() && !Known.of(I).isUniform();
-  if (IsWide && (HasNoLanes(&I) || any_of(inputsOf(I), HasNoLanes)))
+  if (!I.getType()->isVoidTy() && !Known.of(I).isUniform() && !fitsLanes(I, Known))
     return "a struct or a vector that differs between threads is one value";
   return "";
 }

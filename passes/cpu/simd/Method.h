@@ -6,7 +6,7 @@
 namespace kcc::detail::simd {
 
 enum class Method {
-  Skip,       ///< Only a hint to the optimiser.
+  Skip,       ///< A hint to the optimiser, or a field that comes with its struct.
   Once,       ///< One scalar instruction serves all lanes.
   Pattern,    ///< The same, for lane 0 of a strided value.
   Vector,     ///< The same instruction on vectors.

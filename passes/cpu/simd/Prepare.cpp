@@ -8,18 +8,24 @@ using namespace llvm;
 
 namespace kcc::detail::simd {
 
-/// LLVM vectorises a piece only if it is a plain innermost loop, and masks an access for all of it.
-static bool isBeyondLlvm(const Loop *Piece, const DominatorTree &Dominators) {
+/// LLVM does better only with a plain loop over small elements, of which it takes more at once.
+static bool gainsFromGangs(const Loop *Piece, const DominatorTree &Dominators) {
   const auto MustStayInOrder = [](const PHINode &Carried) {
     return Carried.getType()->isFloatingPointTy();
   };
-  const auto AccessesSometimes = [&](const BasicBlock *Block) {
-    return !Dominators.dominates(Block, Piece->getLoopLatch()) &&
-           any_of(*Block, std::mem_fn(&Instruction::mayReadOrWriteMemory));
-  };
-  return !Piece->isInnermost() || !Piece->getExitingBlock() || !Piece->getLoopLatch() ||
-         any_of(Piece->blocks(), AccessesSometimes) ||
-         any_of(Piece->getHeader()->phis(), MustStayInOrder);
+  if (!Piece->isInnermost() || !Piece->getExitingBlock() || !Piece->getLoopLatch() ||
+      any_of(Piece->getHeader()->phis(), MustStayInOrder))
+    return true;
+  bool HasSmallElements = false;
+  for (const BasicBlock *Block : Piece->blocks())
+    for (const Instruction &I : *Block) {
+      if (!isa<LoadInst, StoreInst>(I))
+        continue;
+      if (!Dominators.dominates(Block, Piece->getLoopLatch()))
+        return true;
+      HasSmallElements |= I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)) < 4;
+    }
+  return !HasSmallElements && !getenv("NOALL");
 }
 
 static bool wantsGangs(const Function &Thread, const LoopInfo &Loops,
@@ -28,7 +34,7 @@ static bool wantsGangs(const Function &Thread, const LoopInfo &Loops,
     const Loop *Dealing = Loops.getLoopFor(I.getParent());
     return calleeName(I) == "kcc_device_grid_continues" && Dealing &&
            any_of(Dealing->getSubLoops(),
-                  [&](const Loop *Piece) { return isBeyondLlvm(Piece, Dominators); });
+                  [&](const Loop *Piece) { return gainsFromGangs(Piece, Dominators); });
   });
 }
 
@@ -54,12 +60,8 @@ bool prepareForLanes(Function &Thread, const KernelDescription &Kernel, SimdPoli
       I.eraseFromParent();
     }
   }
-  if (Policy == SimdPolicy::Never)
-    return false;
-  if (KeepsGangs || Kernel.CpuRunLength == 1 || hasShortRows(Kernel))
-    return true;
-  return !HasGridLoop && (Kernel.Flags & abi::uses_thread_index) &&
-         (Policy == SimdPolicy::Always || !Loops.empty() || (Kernel.Flags & abi::can_fail));
+  return Policy != SimdPolicy::Never &&
+         (KeepsGangs || Kernel.CpuRunLength == 1 || (Kernel.Flags & abi::uses_thread_index));
 }
 
 } // namespace kcc::detail::simd

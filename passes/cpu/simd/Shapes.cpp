@@ -181,6 +181,11 @@ Shape Shapes::deriveArithmetic(const BinaryOperator &I) const {
   case Instruction::LShr:
   case Instruction::AShr:
     return Left.IsAligned && Constant >= LaneBits ? Uniform : Varying;
+  case Instruction::URem:
+  case Instruction::SRem: // A periodic border, unless the period is too short for that.
+    return Stride > 0 && Right.isUniform() && Constant.value_or(MaxStride) > Stride * MaxLanes * 8
+               ? strided(I, Stride, true)
+               : Varying;
   case Instruction::And: {
     const auto *Mask = dyn_cast<ConstantInt>(B);
     if (Left.IsAligned && IsMultiple())

@@ -83,6 +83,14 @@ public:
     return Obstacle;
   }
 
+  /// LLVM unrolls a plain loop further, and ends it early at a guard. But it would unroll the loop
+  /// over a short row before it could vectorise it.
+  bool suitsLlvm(const KernelDescription &Kernel) const {
+    constexpr uint32_t ShortRow = 64;
+    return Threads.isInnermost() && Threads.getExitingBlock() && !Cost.Guesses &&
+           (Kernel.FixedBlock[0] == 0 || Kernel.FixedBlock[0] > ShortRow);
+  }
+
   unsigned bestWidth() const {
     const bool Fits = isa<Constant>(Extent) ? divides(MaxLanes) : IsDealt;
     return Fits && Cost.Registers <= MostRegistersToDouble ? MaxLanes : FewLanes;
@@ -191,14 +199,11 @@ private:
   std::unique_ptr<Shapes> Known;
 };
 
-std::list<ThreadLoop> findThreadLoops(const LoopInfo &Loops, const KernelDescription &Kernel,
-                                      SimdPolicy Policy) {
+std::list<ThreadLoop> findThreadLoops(const LoopInfo &Loops, const KernelDescription &Kernel) {
   std::list<ThreadLoop> Found;
   for (Loop *L : Loops.getLoopsInPreorder())
     for (Instruction &I : *L->getHeader())
-      if (calleeName(I) == "kcc_cpu_enter_thread" && !hasDisableAllTransformsHint(L) &&
-          (Policy == SimdPolicy::Always || hasShortRows(Kernel) || !L->isInnermost() ||
-           !L->getExitingBlock()))
+      if (calleeName(I) == "kcc_cpu_enter_thread" && !hasDisableAllTransformsHint(L))
         Found.emplace_back(*L, cast<CallInst>(I), Kernel);
   return Found;
 }
@@ -207,11 +212,8 @@ std::list<ThreadLoop> findThreadLoops(const LoopInfo &Loops, const KernelDescrip
 
 Value *askHasLanes(IRBuilderBase &B) {
   CallInst *Query = callLibrary(B, HasLanesQuery, {}, B.getInt1Ty());
-  Function &Callee = *Query->getCalledFunction();
-  Callee.setDoesNotAccessMemory();
-  Callee.setDoesNotThrow();
-  Callee.setWillReturn();
-  Callee.setSpeculatable();
+  declareQuery(*Query->getCalledFunction());
+  Query->getCalledFunction()->setSpeculatable();
   return Query;
 }
 
@@ -219,8 +221,7 @@ void vectoriseThreadLoops(Function &Block, ArrayRef<AllocaInst *> Private,
                           KernelDescription &Kernel, SimdPolicy Policy) {
   Optimiser Opt;
   FunctionAnalysisManager &Analyses = Opt.functionAnalyses();
-  std::list<ThreadLoop> Loops =
-      findThreadLoops(Analyses.getResult<LoopAnalysis>(Block), Kernel, Policy);
+  std::list<ThreadLoop> Loops = findThreadLoops(Analyses.getResult<LoopAnalysis>(Block), Kernel);
   const auto Refuses = [&](StringRef Obstacle, const Estimate &Cost) {
     if (Obstacle.empty() && Policy != SimdPolicy::Always && !Cost.favoursLanes())
       Obstacle = "scattered accesses or scalar operations would make lanes no faster";
@@ -238,7 +239,7 @@ void vectoriseThreadLoops(Function &Block, ArrayRef<AllocaInst *> Private,
       errs() << Kernel.Name << ": " << Obstacle << " scalar " << L.Cost.Scalar << " lanes "
              << L.Cost.Lanes << " regs " << L.Cost.Registers << " dealt " << L.IsDealt << "\n";
     if (!L.IsDealt)
-      return Refuses(Obstacle, L.Cost);
+      return (Policy != SimdPolicy::Always && L.suitsLlvm(Kernel)) || Refuses(Obstacle, L.Cost);
     DealtObstacle = Obstacle.empty() ? DealtObstacle : Obstacle;
     OfDealt.Scalar += L.Cost.Scalar;
     OfDealt.Lanes += L.Cost.Lanes;

@@ -9,11 +9,6 @@
 
 namespace kcc::detail::simd {
 
-/// LLVM would unroll the loop over such a row before it could vectorise it.
-inline bool hasShortRows(const KernelDescription &Kernel) {
-  return Kernel.FixedBlock[0] > 1 && Kernel.FixedBlock[0] <= 64;
-}
-
 /// Needs the function of one thread. Settles whether its grid loops may be dealt to gangs, and
 /// returns whether it may have code that LLVM cannot vectorise and vectoriseThreadLoops can.
 bool prepareForLanes(llvm::Function &Thread, const KernelDescription &Kernel, SimdPolicy Policy);

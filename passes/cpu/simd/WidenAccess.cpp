@@ -1,8 +1,7 @@
 // Loads and stores. No inactive lane's address is ever touched.
 #include "passes/cpu/simd/Gang.h"
 #include "passes/cpu/simd/Method.h"
-
-#include <llvm/Analysis/VectorUtils.h>
+#include "passes/cpu/simd/StridedLoads.h"
 
 using namespace llvm;
 
@@ -36,7 +35,11 @@ public:
                                     B.CreateVectorSplat(G.Width, G.firstLane(G.Active)));
       return unrolled(Lanes);
     }
-    return unlessPartial([&] { return isShortStride() ? loadSpan() : unrolled(G.laneNumbers()); });
+    return unlessPartial([&] {
+      if (Stride == 0 || isa<StoreInst>(Access))
+        return unrolled(G.laneNumbers());
+      return loadStrided(B, G.widen(Element), G.first(Address), Stride, Alignment);
+    });
   }
 
 private:
@@ -72,21 +75,6 @@ private:
     }
     New->copyMetadata(Access, LLVMContext::MD_tbaa);
     return isa<LoadInst>(Access) ? inMemoryOrder(New) : nullptr;
-  }
-
-  /// One field of small structs.
-  bool isShortStride() const {
-    return isa<LoadInst>(Access) && (Bytes == 4 || Bytes == 8) && Stride > 0 &&
-           Stride % Bytes == 0 && Stride <= 4 * Bytes &&
-           Access.getDataLayout().typeSizeEqualsStoreSize(Element);
-  }
-
-  /// Also reads the fields in between, which lie in the same array.
-  Value *loadSpan() {
-    const unsigned Every = Stride / Bytes;
-    Value *Span = B.CreateAlignedLoad(FixedVectorType::get(Element, (G.Width - 1) * Every + 1),
-                                      G.first(Address), Alignment);
-    return B.CreateShuffleVector(Span, createStrideMask(0, Every, G.Width));
   }
 
   Value *unrolled(Value *Lanes) {

@@ -107,6 +107,16 @@ static Value *staysInRange(Gang &G, const CastInst &Extension) {
                         G.B.getInt(Limit - APInt(Bits, Span, /*isSigned=*/true)));
 }
 
+/// Whether no lane's remainder starts again at 0, and the sign plays no part.
+static Value *staysBelowDivisor(Gang &G, const Instruction &Remainder, Value &First) {
+  IRBuilder<> &B = G.B;
+  Value *Span =
+      ConstantInt::get(First.getType(), G.Known.of(Remainder).Stride.value_or(0) * (G.Width - 1));
+  Value *Dividend = G.first(Remainder.getOperand(0)), *Divisor = G.first(Remainder.getOperand(1));
+  return B.CreateAnd(B.CreateIsNotNeg(B.CreateOr({Dividend, B.CreateAdd(Dividend, Span), Divisor})),
+                     B.CreateICmpULT(B.CreateAdd(&First, Span), Divisor));
+}
+
 static Value *followsPattern(Gang &G, const Form &Wide, int64_t Stride) {
   Value *Strays = G.B.CreateICmpNE(Wide.Vector, G.pattern(Wide.First, Stride));
   return G.B.CreateNot(G.any(G.where(G.B.CreateFreeze(Strays))));
@@ -118,6 +128,8 @@ static Value *firstOfPattern(Gang &G, Instruction &I) {
     return G.B.getInt32(0);
   if (I.getOpcode() == Instruction::Or)
     return G.B.CreateAdd(G.first(I.getOperand(0)), G.first(I.getOperand(1)));
+  if (I.getOpcode() == Instruction::SRem) // Which could trap on an idle lane's dividend.
+    return G.B.CreateURem(G.first(I.getOperand(0)), G.first(I.getOperand(1)));
   Instruction *Copy = G.copy(I, [&](Value *Input) { return G.first(Input); });
   Copy->dropPoisonGeneratingAnnotations();
   return Copy;
@@ -147,6 +159,8 @@ static Form widenPattern(Gang &G, Instruction &I) {
       if (I.getOpcode() == Instruction::Mul && G.Known.isLikelyOne(*Input))
         Wide.Holds = G.B.CreateAnd(G.B.CreateICmpEQ(G.first(Input), G.B.getInt64(1)), Wide.Holds);
     }
+    if (I.isIntDivRem())
+      Wide.Holds = G.B.CreateAnd(staysBelowDivisor(G, I, *Wide.First), Wide.Holds);
     if (isa<ZExtInst, SExtInst>(I))
       Wide.Holds = G.B.CreateAnd(staysInRange(G, cast<CastInst>(I)), Wide.Holds);
   }
@@ -185,7 +199,8 @@ void widenInstruction(Gang &G, Instruction &I) {
   case Method::Scattered:
     return widenAccess(G, I);
   case Method::ByLane:
-    return G.define(I, {.Vector = G.runByLane(I)});
+    G.runByLane(I);
+    return;
   }
 }
 

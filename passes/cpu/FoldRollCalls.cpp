@@ -1,0 +1,53 @@
+#include "passes/cpu/Barriers.h"
+#include "passes/cpu/Calls.h"
+#include "passes/device/Utilities.h"
+
+#include <llvm/IR/InstIterator.h>
+
+using namespace llvm;
+
+namespace kcc::detail {
+
+constexpr uint32_t WarpSize = 32;
+
+static bool isRollCall(const Instruction &I) {
+  return calleeName(I) == "kcc_device_ballot" && isa<ConstantInt>(I.getOperand(0)) &&
+         !cast<ConstantInt>(I.getOperand(0))->isZero();
+}
+
+static Value *askPosition(IRBuilder<> &B, StringRef Primitive, int Axis) {
+  CallInst *Query = callLibrary(B, Primitive, B.getInt32(Axis), B.getInt32Ty());
+  declareQuery(*Query->getCalledFunction());
+  return Query;
+}
+
+/// Only a block's last warp can lack lanes.
+static Value *existingLanes(IRBuilder<> &B, std::array<uint32_t, 3> FixedBlock) {
+  Value *All = B.getInt32(~0U);
+  if (FixedBlock[0] != 0 && FixedBlock[0] * FixedBlock[1] * FixedBlock[2] % WarpSize == 0)
+    return All;
+  Value *Threads = B.getInt32(1), *Number = B.getInt32(0);
+  for (const int Axis : {2, 1, 0}) {
+    Value *Extent = askPosition(B, "kcc_device_block_dim", Axis);
+    Threads = B.CreateMul(Threads, Extent);
+    Number =
+        B.CreateAdd(B.CreateMul(Number, Extent), askPosition(B, "kcc_device_thread_idx", Axis));
+  }
+  Value *OfLast = B.CreateNot(B.CreateShl(All, B.CreateAnd(Threads, WarpSize - 1)));
+  return B.CreateSelect(B.CreateICmpULT(Number, B.CreateAnd(Threads, ~(WarpSize - 1))), All,
+                        OfLast);
+}
+
+bool foldRollCalls(Function &Thread, std::array<uint32_t, 3> FixedBlock) {
+  if (none_of(instructions(Thread), isRollCall) || !allThreadsReachEachWait(Thread))
+    return false;
+  for (Instruction &I : make_early_inc_range(instructions(Thread)))
+    if (isRollCall(I)) {
+      IRBuilder<> B(&I);
+      I.replaceAllUsesWith(existingLanes(B, FixedBlock));
+      I.eraseFromParent();
+    }
+  return true;
+}
+
+} // namespace kcc::detail

@@ -1,0 +1,146 @@
+#include "passes/cpu/StreamStores.h"
+
+#include "passes/device/Utilities.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+using namespace llvm;
+
+namespace kcc::detail {
+namespace {
+
+constexpr uint64_t LineBytes = 64, SmallestBytes = 16;
+
+/// Stores with no other access between them, each starting where the last one ends.
+struct Run {
+  SmallVector<StoreInst *, 4> Stores;
+  uint64_t Bytes = 0;
+  uint64_t Alignment = 0; ///< What the first address needs.
+};
+
+bool isOnlyWritten(const Value *Address, const KernelDescription &Kernel, const Function &Entry) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(Address, Objects, nullptr, /*MaxLookup=*/0);
+  const auto *Data = Objects.size() == 1 ? dyn_cast<LoadInst>(Objects[0]) : nullptr;
+  int64_t Offset = 0;
+  return Data &&
+         GetPointerBaseWithConstantOffset(Data->getPointerOperand(), Offset,
+                                          Entry.getDataLayout()) == Entry.getArg(0) &&
+         any_of(Kernel.Memory, [&](const MemoryArgument &A) {
+           return A.Layout.data_offset == Offset &&
+                  (A.Layout.use == abi::access::write || A.Layout.use == abi::access::overwrite);
+         });
+}
+
+/// No fence in the kernel's own code orders a non-temporal store.
+bool mayPublish(Function &Entry, const KernelDescription &Kernel) {
+  return (Kernel.Flags & (abi::cooperative | abi::checked)) ||
+         any_of(calleesOf(Entry), [](const Function *F) {
+           return !F->hasFnAttribute(Attribute::Cold) &&
+                  any_of(instructions(*F), std::mem_fn(&Instruction::isAtomic));
+         });
+}
+
+class RunFinder {
+public:
+  RunFinder(Function &Entry, const KernelDescription &Kernel, FunctionAnalysisManager &Analyses)
+      : Entry(Entry), Kernel(Kernel), Loops(Analyses.getResult<LoopAnalysis>(Entry)),
+        Evolution(Analyses.getResult<ScalarEvolutionAnalysis>(Entry)) {}
+
+  std::vector<Run> find() {
+    for (BasicBlock &Block : Entry)
+      for (Instruction &I : Block)
+        if (I.mayReadOrWriteMemory() || I.isTerminator())
+          visit(I);
+    return std::move(Found);
+  }
+
+private:
+  void visit(Instruction &I) {
+    auto *Store = dyn_cast<StoreInst>(&I);
+    Type *Stored = Store ? Store->getValueOperand()->getType() : nullptr;
+    const uint64_t Bytes = Store && Stored->isVectorTy() && Store->isSimple()
+                               ? Entry.getDataLayout().getTypeStoreSize(Stored).getFixedValue()
+                               : 0;
+    if (Bytes < SmallestBytes || !isPowerOf2_64(Bytes) ||
+        !isOnlyWritten(Store->getPointerOperand(), Kernel, Entry))
+      return close();
+    if (!Open.Stores.empty() &&
+        Store->getPointerOperand()->getPointerOffsetFrom(Open.Stores[0]->getPointerOperand(),
+                                                         Entry.getDataLayout()) != Open.Bytes)
+      close();
+    Open.Stores.push_back(Store);
+    Open.Bytes += Bytes;
+  }
+
+  void close() {
+    Run Done = std::exchange(Open, {});
+    if (Done.Stores.empty())
+      return;
+    Done.Alignment = continuesNextTime(Done) ? SmallestBytes : LineBytes;
+    if (Done.Bytes % Done.Alignment == 0)
+      Found.push_back(std::move(Done));
+  }
+
+  /// Then the next iteration completes a line that this one starts.
+  bool continuesNextTime(const Run &R) const {
+    const auto *Walk =
+        dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(R.Stores[0]->getPointerOperand()));
+    const auto *Step = Walk ? dyn_cast<SCEVConstant>(Walk->getStepRecurrence(Evolution)) : nullptr;
+    return Step && Walk->getLoop() == Loops.getLoopFor(R.Stores[0]->getParent()) &&
+           Step->getAPInt() == R.Bytes;
+  }
+
+  Function &Entry;
+  const KernelDescription &Kernel;
+  const LoopInfo &Loops;
+  ScalarEvolution &Evolution;
+  Run Open;
+  std::vector<Run> Found;
+};
+
+/// \p Forbidden has every bit set if the launch fits the cache, so that one test serves for both.
+void addTwin(const Run &R, Value &Forbidden) {
+  IRBuilder<> B(R.Stores.back());
+  Value *Address = B.CreatePtrToInt(R.Stores[0]->getPointerOperand(), B.getInt64Ty());
+  Instruction *Streaming = nullptr, *Plain = nullptr;
+  SplitBlockAndInsertIfThenElse(B.CreateIsNull(B.CreateAnd(Address, &Forbidden)),
+                                R.Stores.back()->getIterator(), &Streaming, &Plain);
+  uint64_t Offset = 0;
+  for (StoreInst *Store : R.Stores) {
+    auto *Twin = cast<StoreInst>(Store->clone());
+    Twin->setAlignment(commonAlignment(Align(R.Alignment), Offset));
+    Twin->setMetadata(LLVMContext::MD_nontemporal,
+                      MDNode::get(B.getContext(), ConstantAsMetadata::get(B.getInt32(1))));
+    Twin->insertBefore(Streaming->getIterator());
+    Store->moveBefore(Plain->getIterator());
+    Offset += Store->getDataLayout().getTypeStoreSize(Store->getValueOperand()->getType());
+  }
+}
+
+} // namespace
+
+void streamStores(Function &Entry, const KernelDescription &Kernel,
+                  FunctionAnalysisManager &Analyses) {
+  const std::vector<Run> Runs = RunFinder(Entry, Kernel, Analyses).find();
+  if (Runs.empty() || mayPublish(Entry, Kernel))
+    return;
+  IRBuilder<> B(&*Entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Value *Field = B.CreateConstInBoundsGEP1_64(B.getInt8Ty(), Entry.getArg(1),
+                                              offsetof(abi::cpu_block, exceeds_cache));
+  Value *Streams = B.CreateICmpEQ(B.CreateLoad(B.getInt64Ty(), Field), B.getInt64(1));
+  DenseMap<uint64_t, Value *> Forbidden;
+  for (const Run &R : Runs)
+    if (Value *&Bits = Forbidden[R.Alignment]; !Bits)
+      Bits = B.CreateSelect(Streams, B.getInt64(R.Alignment - 1), B.getInt64(~uint64_t{0}));
+  for (const Run &R : Runs)
+    addTwin(R, *Forbidden[R.Alignment]);
+  Analyses.invalidate(Entry, PreservedAnalyses::none());
+}
+
+} // namespace kcc::detail
