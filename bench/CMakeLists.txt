@@ -13,3 +13,4 @@ add_library(kcc_bench_kernels OBJECT ${kernel_sources})
 target_compile_options(kcc_bench_kernels PRIVATE ${bench_flags})
 
 add_subdirectory(cpu)
+add_subdirectory(gpu)
