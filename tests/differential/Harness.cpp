@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <numeric>
@@ -144,10 +145,10 @@ private:
 
   template <class T> static void print(T Value) {
     if constexpr (std::is_same_v<T, Record>)
-      std::printf("%a,%d,%d,%d,%d", Value.Weight == Value.Weight ? Value.Weight : NAN, Value.Count,
+      std::printf("%a,%d,%d,%d,%d", std::isnan(Value.Weight) ? NAN : Value.Weight, Value.Count,
                   Value.Tag, Value.Kind, Value.Level);
     else if constexpr (std::is_floating_point_v<T>)
-      std::printf("%a", Value == Value ? Value : NAN);
+      std::printf("%a", std::isnan(Value) ? NAN : Value);
     else if constexpr (std::is_same_v<T, bool>) // A byte other than 0 or 1 must show.
       std::printf("%d", std::bit_cast<char>(Value));
     else
