@@ -100,8 +100,15 @@ Dealing flatten(Function &Thread) {
   return Threads;
 }
 
-/// The optimiser would split a load whose elements are used one by one, and scatter the pieces.
-void keepVectorsWhole(Function &Thread) {
+void joinNeighbouringAccesses(Function &Thread, Optimiser &Opt) {
+  // A pointer that came out of a vector would no longer be known for an argument.
+  const SmallVector<LoadInst *> Words = blockLoadsOf(Thread);
+  for (LoadInst *Word : Words)
+    Word->setVolatile(true);
+  run(Opt, "load-store-vectorizer", Thread);
+  for (LoadInst *Word : Words)
+    Word->setVolatile(false);
+  // The optimiser would split a load whose elements are used one by one, and scatter the pieces.
   for (Instruction &I : instructions(Thread))
     if (isa<LoadInst>(I) && I.getType()->isVectorTy()) {
       Value *Whole = IRBuilder<>(I.getNextNode()).CreateFreeze(&I);
@@ -118,7 +125,7 @@ uint64_t tuneGridLoops(Function &Thread, const KernelDescription &Kernel, Condit
   // Unrolling removes the loop over a piece, which has one iteration here.
   run(Opt,
       "sccp,instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-unroll-full),simplifycfg,"
-      "early-cse,instcombine<no-verify-fixpoint>",
+      "early-cse,instcombine<no-verify-fixpoint>,simplifycfg<sink-common-insts>",
       Thread);
   narrowArithmetic(Thread);
   run(Opt, "instcombine<no-verify-fixpoint>,simplifycfg,loop-simplify", Thread);
@@ -132,8 +139,7 @@ uint64_t tuneGridLoops(Function &Thread, const KernelDescription &Kernel, Condit
   const unsigned Run = widenGridLoops(Thread, Kernel, Threads, Required);
   if (Run > 1) {
     Needs |= abi::disjoint_arguments;
-    run(Opt, "load-store-vectorizer", Thread);
-    keepVectorsWhole(Thread);
+    joinNeighbouringAccesses(Thread, Opt);
   }
   return MaxFlatThreads / Run;
 }

@@ -77,10 +77,11 @@ bool isFirstPosition(Value *V) {
   return calls(Left, "kcc_device_gang_rank") && calls(Right, "kcc_device_run_length");
 }
 
-/// A grid loop's position along one axis. It stays below the extent, but along the outermost axis
-/// may pass it by the number of threads.
+/// A grid loop's position along one axis. It does not pass `Extent`, except along the outermost
+/// axis, and there by less than the number of threads.
 struct Digit {
   PHINode *Position;
+  BinaryOperator *Start;
   Value *Extent;
   bool IsOutermost;
 };
@@ -100,15 +101,17 @@ Value *limitOf(PHINode &Position, Value *Condition) {
 std::optional<Digit> digitOf(PHINode &Position, Value *Condition) {
   if (Position.getNumIncomingValues() != 2 || !Position.getType()->isIntegerTy(64))
     return std::nullopt;
-  for (Value *Start : Position.incoming_values()) {
-    Value *Whole = nullptr, *Extent = nullptr;
-    const APInt *Mask = nullptr;
+  for (Value *Incoming : Position.incoming_values()) {
+    auto *Start = dyn_cast<BinaryOperator>(Incoming);
+    if (!Start)
+      continue;
     if (Value *Limit = isFirstPosition(Start) ? limitOf(Position, Condition) : nullptr)
-      return Digit{&Position, Limit, true};
-    if (match(Start, m_URem(m_Value(Whole), m_Value(Extent))) && isFirstPosition(Whole))
-      return Digit{&Position, Extent, false};
-    if (match(Start, m_And(m_Value(Whole), m_LowBitMask(Mask))) && isFirstPosition(Whole))
-      return Digit{&Position, ConstantInt::get(Position.getType(), *Mask + 1), false};
+      return Digit{&Position, Start, Limit, true};
+    // The remainder by a power of two has become a mask.
+    if (Start->getOpcode() == Instruction::URem || Start->getOpcode() == Instruction::And)
+      for (const unsigned Side : {0, 1})
+        if (isFirstPosition(Start->getOperand(Side)) && (Side == 0 || Start->isCommutative()))
+          return Digit{&Position, Start, Start->getOperand(1 - Side), false};
   }
   return std::nullopt;
 }
@@ -151,18 +154,21 @@ bool limitExtents(ArrayRef<Digit> Digits, uint64_t Most, Conditions &Required) {
 void narrow(const Digit &D) {
   PHINode &Wide = *D.Position;
   IRBuilder<> B(&Wide);
+  const auto Low = [&](Value *V) { return B.CreateTrunc(V, B.getInt32Ty()); };
   PHINode *Narrow = B.CreatePHI(B.getInt32Ty(), 2);
   for (const auto &[Incoming, From] : zip_equal(Wide.incoming_values(), Wide.blocks())) {
     B.SetInsertPoint(From->getTerminator());
-    const auto Low = [&](Value *V) { return B.CreateTrunc(V, B.getInt32Ty(), "", /*IsNUW=*/true); };
-    // The optimiser would widen a phi of nothing but truncations again.
-    Value *Whole = nullptr;
-    const bool Divides = match(Incoming.get(), m_URem(m_Value(Whole), m_Specific(D.Extent))) &&
-                         isFirstPosition(Whole);
-    Narrow->addIncoming(Divides ? B.CreateURem(Low(Whole), Low(D.Extent)) : Low(Incoming), From);
+    // One of the two is no truncation, or the optimiser would widen the phi again.
+    Value *Next = nullptr;
+    if (D.IsOutermost && Incoming != D.Start)
+      Next = B.CreateNUWAdd(Narrow, Low(B.CreateSub(Incoming, &Wide)));
+    else if (!D.IsOutermost && Incoming == D.Start)
+      Next = B.CreateBinOp(D.Start->getOpcode(), Low(D.Start->getOperand(0)),
+                           Low(D.Start->getOperand(1)));
+    Narrow->addIncoming(Next ? Next : Low(Incoming), From);
   }
   B.SetInsertPoint(Wide.getParent()->getFirstInsertionPt());
-  const uint64_t End = LargestSmallIndex + (D.IsOutermost ? MaxFlatThreads : 0);
+  const uint64_t End = LargestSmallIndex + (D.IsOutermost ? MaxFlatThreads : 1);
   Narrow->setMetadata(DigitBounds,
                       MDBuilder(B.getContext()).createRange(APInt(32, 0), APInt(32, End)));
   Wide.replaceAllUsesWith(B.CreateZExt(Narrow, Wide.getType()));
@@ -176,6 +182,7 @@ public:
     const bool Wraps = I.getOpcode() == Instruction::Add || I.getOpcode() == Instruction::Sub ||
                        I.getOpcode() == Instruction::Mul;
     const bool IsExact = I.getOpcode() == Instruction::UDiv || I.getOpcode() == Instruction::URem ||
+                         I.getOpcode() == Instruction::And ||
                          (isa<ICmpInst>(I) && !cast<ICmpInst>(I).isSigned());
     if ((!Wraps && !IsExact) || !I.getOperand(0)->getType()->isIntegerTy(64) ||
         !all_of(I.operands(), [&](Value *V) { return isExtended(V); }))
@@ -203,6 +210,8 @@ public:
 private:
   /// Narrowing anything else would hide the counters of the user's loops from the optimiser.
   bool isExtended(Value *V) const {
+    if (auto *Choice = dyn_cast<SelectInst>(V))
+      return isExtended(Choice->getTrueValue()) && isExtended(Choice->getFalseValue());
     return isa<ConstantInt, ZExtInst>(V) ||
            (isa<Instruction>(V) && Chosen.contains(cast<Instruction>(V)));
   }

@@ -18,7 +18,7 @@ template <class T> using Out = std::span<T>;
     Y[I] += A * X[I];
 }
 
-[[kernel]] void addRaw(int Count, const int *X, int *Y) {
+[[kernel]] void addRaw(const int *X, int *Y, int Count) {
   for (const int I : kcc::grid(Count))
     Y[I] += X[I];
 }
@@ -113,6 +113,11 @@ struct Pair {
 [[kernel]] void number(kcc::view<int, 3> Y) {
   for (auto [I, J, K] : kcc::grid3(Y.extent(0), Y.extent(1), Y.extent(2)))
     Y(I, J, K) = static_cast<int>(I * 10'000 + J * 100 + K);
+}
+
+[[kernel]] void numberRows(int Rows, Out<int> Y) {
+  for (auto [I, J] : kcc::grid2(Rows, 8))
+    Y[I * 8 + J] = I * 100 + J;
 }
 
 [[kernel]] void steps(std::uint64_t Start, std::uint64_t Stop, Out<std::uint64_t> Y) {

@@ -88,7 +88,7 @@ TEST(Ptx, ReadOnlyLoadsNeedEveryWriteAccountedFor) {
 }
 
 TEST(Ptx, GridLoopsCountIn32Bits) {
-  for (const char *Kernel : {"saxpy", "addRaw", "differences", "inner", "number"})
+  for (const char *Kernel : {"saxpy", "addRaw", "differences", "inner", "number", "numberRows"})
     EXPECT_THAT(fast(Kernel), Not(ContainsRegex("(setp|div|rem|min)[a-z.]*[bsu]64")));
   EXPECT_THAT(general("saxpy"), HasSubstr("setp.lt.u64"));
 }
@@ -113,7 +113,7 @@ TEST(Ptx, ParametersStayOutOfLocalMemory) {
 }
 
 TEST(Ptx, AccessesNameTheirAddressSpace) {
-  for (const char *Kernel : {"saxpy", "sum", "inner", "lookUp", "choose"})
+  for (const char *Kernel : {"saxpy", "addRaw", "sum", "inner", "lookUp", "choose"})
     for (const std::string &Code : {general(Kernel), fast(Kernel)})
       EXPECT_THAT(Code, Not(ContainsRegex(GenericAccess)));
   EXPECT_THAT(

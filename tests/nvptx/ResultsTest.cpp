@@ -102,10 +102,10 @@ TEST(Elementwise, ReductionsCarryTheirSums) {
 TEST(Elementwise, RawPointers) {
   const Ints X = squares(41);
   kcc::buffer<int> From(X), To(41);
-  addRaw(41, From.data(), To.data());
-  addRaw(41, To.data(), To.data());
-  addRaw(20, To.data() + 21, To.data() + 1);
-  addRaw(-5, From.data(), nullptr);
+  addRaw(From.data(), To.data(), 41);
+  addRaw(To.data(), To.data(), 41);
+  addRaw(To.data() + 21, To.data() + 1, 20);
+  addRaw(From.data(), nullptr, -5);
   EXPECT_EQ(To.to_vector(),
             tableOf(41, [&](int I) { return 2 * X[I] + (I >= 1 && I <= 20 ? 2 * X[I + 20] : 0); }));
 }
@@ -219,6 +219,15 @@ TEST(Indices, ThreeAxes) {
       EXPECT_EQ(Y, tableOf(Y.size(), [&](int I) {
                   return I / (Rows * Columns) * 10'000 + I / Columns % Rows * 100 + I % Columns;
                 }));
+    }
+}
+
+TEST(Indices, AFixedRowLength) {
+  for (const int Rows : {0, 1, 30})
+    for (const kcc::config &Shape : Shapes) {
+      Ints Y(8 * Rows);
+      kcc::launch(Shape, numberRows, Rows, Y);
+      EXPECT_EQ(Y, tableOf(Y.size(), [](int I) { return I / 8 * 100 + I % 8; }));
     }
 }
 
