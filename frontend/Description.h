@@ -57,8 +57,9 @@ struct KernelDescription {
   uint32_t CpuGangSize = 1;
   /// How many threads the CPU code runs as the lanes of a vector; 0 if it does not.
   uint32_t CpuLanes = 0;
-  std::string CpuLanesObstacle;         ///< Why not, if that was tried.
-  std::array<uint32_t, 3> FixedBlock{}; ///< All 0 where any shape will do.
+  std::string CpuLanesObstacle;          ///< Why not, if that was tried.
+  std::array<uint32_t, 3> FixedBlock{};  ///< All 0 where any shape will do.
+  std::array<uint32_t, 3> LikelyBlock{}; ///< A guess from the file's launches; all 0 if none.
 };
 
 /// The device copies each parameter out of the block, so the block needs no more than this.
