@@ -33,6 +33,11 @@ void markAccesses(llvm::Module &M);
 
 llvm::SmallVector<Access> accessesIn(llvm::Module &M);
 
+/// Whether the call may run code with markers of its own.
+inline bool entersDefinition(const llvm::CallInst &Call) {
+  return !Call.getCalledFunction() || !Call.getCalledFunction()->isDeclaration();
+}
+
 uint32_t flagsOf(llvm::AtomicOrdering Order);
 
 } // namespace kcc::detail

@@ -1,10 +1,12 @@
 #include "passes/check/Objects.h"
 
 #include "passes/check/Accesses.h"
+#include "passes/cpu/Calls.h"
 #include "passes/device/Failures.h"
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 
 using namespace llvm;
@@ -23,6 +25,21 @@ const MemoryArgument *argumentLoadedBy(const LoadInst &Load, const DeviceProgram
           if (Memory.Layout.data_offset == Offset)
             return &Memory;
   return nullptr;
+}
+
+Object objectAt(const Value &Start, const DeviceProgram &Program) {
+  Object Found{.Start = const_cast<Value *>(&Start)};
+  const auto *Global = dyn_cast<GlobalVariable>(&Start);
+  const StringRef Callee = calleeName(Start);
+  if (const auto *Load = dyn_cast<LoadInst>(&Start))
+    Found.Argument = argumentLoadedBy(*Load, Program);
+  Found.Kind = Found.Argument                                 ? ObjectKind::Argument
+               : isa<AllocaInst>(Start)                       ? ObjectKind::Local
+               : Global && Global->hasDefinitiveInitializer() ? ObjectKind::Constant
+               : Callee == SharedQuery                        ? ObjectKind::Shared
+               : Callee == "kcc_device_dynamic_shared"        ? ObjectKind::DynamicShared
+                                                              : ObjectKind::Unknown;
+  return Found;
 }
 
 /// Null if the size is not known.
@@ -108,29 +125,15 @@ void check(const Access Marked, const Object &Target, const DeviceProgram &Progr
          B.CreateSDiv(Farthest, Divisor), B.CreateUDiv(Total, Divisor));
 }
 
-Object objectOf(const Access Marked, const DeviceProgram &Program) {
-  const Value *Start = getUnderlyingObject(Marked.address(), /*MaxLookup=*/0);
-  if (isa<PHINode, SelectInst>(Start))
-    Start = getUnderlyingObjectAggressive(Start);
-  return objectAt(*Start, Program);
-}
-
-/// Also true of a choice between such objects, as std::min makes.
-bool isPrivate(const Access Marked, const DeviceProgram &Program) {
-  SmallVector<const Value *> Starts;
-  getUnderlyingObjects(Marked.address(), Starts, /*LI=*/nullptr, /*MaxLookup=*/0);
-  return all_of(Starts, [&](const Value *Start) {
-    return is_contained({ObjectKind::Local, ObjectKind::Constant}, objectAt(*Start, Program).Kind);
-  });
-}
-
 unsigned checkAccesses(DeviceProgram &Program, bool OnlyPrivate) {
   unsigned Unmarked = 0;
   for (const Access Marked : accessesIn(*Program.IR)) {
-    const bool IsPrivate = isPrivate(Marked, Program);
+    const SmallVector<Object> Targets = objectsOf(*Marked.address(), Program);
+    const bool IsPrivate = all_of(Targets, std::mem_fn(&Object::isPrivate));
     if (OnlyPrivate && !IsPrivate)
       continue;
-    check(Marked, objectOf(Marked, Program), Program);
+    if (Targets.size() == 1)
+      check(Marked, Targets.front(), Program);
     if (IsPrivate || !Marked.mayHave(abi::reads | abi::writes)) {
       Marked.Marker->eraseFromParent();
       ++Unmarked;
@@ -141,20 +144,10 @@ unsigned checkAccesses(DeviceProgram &Program, bool OnlyPrivate) {
 
 } // namespace
 
-Object objectAt(const Value &Start, const DeviceProgram &Program) {
-  Object Found{.Start = const_cast<Value *>(&Start)};
-  const auto *Global = dyn_cast<GlobalVariable>(&Start);
-  const auto *Call = dyn_cast<CallInst>(&Start);
-  const StringRef Callee = Call ? Call->getCalledOperand()->getName() : "";
-  if (const auto *Load = dyn_cast<LoadInst>(&Start))
-    Found.Argument = argumentLoadedBy(*Load, Program);
-  Found.Kind = Found.Argument                                 ? ObjectKind::Argument
-               : isa<AllocaInst>(Start)                       ? ObjectKind::Local
-               : Global && Global->hasDefinitiveInitializer() ? ObjectKind::Constant
-               : Callee == SharedQuery                        ? ObjectKind::Shared
-               : Callee == "kcc_device_dynamic_shared"        ? ObjectKind::DynamicShared
-                                                              : ObjectKind::Unknown;
-  return Found;
+SmallVector<Object> objectsOf(const Value &Address, const DeviceProgram &Program) {
+  SmallVector<const Value *> Starts;
+  getUnderlyingObjects(&Address, Starts, /*LI=*/nullptr, /*MaxLookup=*/0);
+  return map_to_vector(Starts, [&](const Value *Start) { return objectAt(*Start, Program); });
 }
 
 unsigned checkLocalAccesses(DeviceProgram &Program) {

@@ -11,10 +11,13 @@ struct Object {
   ObjectKind Kind = ObjectKind::Unknown;
   llvm::Value *Start = nullptr;
   const MemoryArgument *Argument = nullptr;
+
+  /// No other thread can write it.
+  bool isPrivate() const { return Kind == ObjectKind::Local || Kind == ObjectKind::Constant; }
 };
 
-/// \p Start is an underlying object in LLVM's sense.
-Object objectAt(const llvm::Value &Start, const DeviceProgram &Program);
+/// Each object that the address may point into.
+llvm::SmallVector<Object> objectsOf(const llvm::Value &Address, const DeviceProgram &Program);
 
 /// Needs the accesses marked. Checks and unmarks those to local variables, and counts them.
 unsigned checkLocalAccesses(DeviceProgram &Program);

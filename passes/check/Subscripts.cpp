@@ -1,6 +1,7 @@
 #include "passes/check/Subscripts.h"
 
 #include "passes/check/Accesses.h"
+#include "passes/cpu/Calls.h"
 #include "passes/device/Failures.h"
 #include "passes/device/Utilities.h"
 
@@ -184,10 +185,9 @@ private:
 /// The marked end that this address lies at or after, if any.
 CallInst *endBefore(Value &Address, const DataLayout &Layout) {
   APInt Offset(Layout.getIndexTypeSizeInBits(Address.getType()), 0);
-  auto *Call = dyn_cast<CallInst>(
-      Address.stripAndAccumulateConstantOffsets(Layout, Offset, /*AllowNonInbounds=*/true));
-  return Call && Call->getCalledOperand()->getName() == EndMarker && !Offset.isNegative() ? Call
-                                                                                          : nullptr;
+  Value *Base =
+      Address.stripAndAccumulateConstantOffsets(Layout, Offset, /*AllowNonInbounds=*/true);
+  return calleeName(*Base) == EndMarker && !Offset.isNegative() ? cast<CallInst>(Base) : nullptr;
 }
 
 void refuseEnds(Value &Address, Instruction &User) {

@@ -2,14 +2,15 @@
 #include "passes/check/Accesses.h"
 #include "passes/check/Check.h"
 #include "passes/check/Objects.h"
+#include "passes/check/Phases.h"
+#include "passes/check/Places.h"
+#include "passes/cpu/Calls.h"
 #include "passes/device/Divergence.h"
 #include "passes/device/Leftovers.h"
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
 #include "passes/math/Math.h"
 
-#include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -21,62 +22,6 @@ extern "C" const char KccCheckLibraryBegin[], KccCheckLibraryEnd[];
 namespace kcc::detail {
 namespace {
 
-/// The texts that checked_thread::places points to.
-class Places {
-public:
-  explicit Places(const DeviceProgram &Program) : Program(Program) {}
-
-  uint32_t ofAccess(const Instruction &I) {
-    const SourcePlace Place = Program.placeOf(I);
-    if (Place.File.empty())
-      return 0;
-    const auto [Entry, IsNew] = Numbers.try_emplace(spell(Place.File, Place.Line), Texts.size());
-    if (IsNew)
-      Texts.push_back(Entry->first().str());
-    return Entry->second;
-  }
-
-  /// Two calls of one helper are different waits, so the text names the calls as well.
-  uint32_t ofWait(const Instruction &I) {
-    SmallVector<std::string> Frames;
-    for (const DILocation *Frame = I.getDebugLoc(); Frame; Frame = Frame->getInlinedAt())
-      if (const std::string *File = Program.userFileOf(*Frame->getScope());
-          File && Frame->getLine() != 0 && !isThreadFunction(*Frame))
-        Frames.push_back(spell(*File, Frame->getLine()));
-    std::string Text = Frames.empty() ? Texts[ofAccess(I)] : join(Frames, " from ");
-    Texts.push_back(std::move(Text));
-    return Texts.size() - 1;
-  }
-
-  Constant *table() const {
-    IRBuilder<> B(Program.IR->getContext());
-    const auto Rows = map_to_vector(Texts, [&](StringRef Text) -> Constant * {
-      return B.CreateGlobalString(Text, "", 0, Program.IR.get());
-    });
-    Constant *Table = ConstantArray::get(ArrayType::get(B.getPtrTy(), Rows.size()), Rows);
-    return new GlobalVariable(*Program.IR, Table->getType(), /*isConstant=*/true,
-                              GlobalValue::PrivateLinkage, Table, "kcc.places");
-  }
-
-private:
-  static std::string spell(StringRef File, unsigned Line) {
-    return (File + ":" + Twine(Line)).str();
-  }
-  static bool isThreadFunction(const DILocation &Frame) {
-    return !Frame.getInlinedAt() && Frame.getScope()->getSubprogram()->isArtificial();
-  }
-
-  const DeviceProgram &Program;
-  std::vector<std::string> Texts{"an unknown line"};
-  StringMap<uint32_t> Numbers;
-};
-
-SmallVector<Object> objectsOf(const Value &Address, const DeviceProgram &Program) {
-  SmallVector<const Value *> Starts;
-  getUnderlyingObjects(&Address, Starts, /*LI=*/nullptr, /*MaxLookup=*/0);
-  return map_to_vector(Starts, [&](const Value *Start) { return objectAt(*Start, Program); });
-}
-
 /// Whether the result may differ if another thread were to run the same iteration.
 bool mayTellThreadsApart(const Instruction &I, const DeviceProgram &Program) {
   if (const auto *Load = dyn_cast<LoadInst>(&I))
@@ -85,10 +30,9 @@ bool mayTellThreadsApart(const Instruction &I, const DeviceProgram &Program) {
   const auto *Call = dyn_cast<CallInst>(&I);
   if (!Call)
     return isa<AtomicRMWInst, AtomicCmpXchgInst>(I);
-  const Function *Callee = Call->getCalledFunction();
-  if (!Callee || !Callee->isDeclaration() || isWait(Callee))
+  if (entersDefinition(*Call) || isWait(Call->getCalledFunction()))
     return true;
-  const StringRef Name = Callee->getName();
+  const StringRef Name = calleeName(I);
   return Name.starts_with("kcc_device_") && (Name.ends_with("_idx") || Name.ends_with("_dim"));
 }
 
@@ -105,9 +49,11 @@ public:
 
   /// \p Kernel is null unless this is its thread function.
   void run(const KernelDescription *Kernel, bool WritesOnlyArguments) {
+    if (Kernel)
+      Quiet = findQuietReads(F, Program);
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       auto *Call = dyn_cast<CallInst>(&I);
-      const StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
+      const StringRef Name = calleeName(I);
       IRBuilder<> B(&I);
       if (Name == AccessMarker)
         watch(B, {Call}, Kernel, WritesOnlyArguments);
@@ -118,6 +64,8 @@ public:
                     {B.CreateZExt(Call->getArgOperand(0), B.getInt32Ty())});
       else if (Call && isWait(Call->getCalledFunction()))
         callLibrary(B, "kcc_device_watch_wait", {B.getInt32(Where.ofWait(I))});
+      else if (Call && entersDefinition(*Call) && (Kernel || Where.isUsers(I)))
+        callLibrary(B, "kcc_device_watch_call", {B.getInt32(Where.ofAccess(I))});
       else if (const auto *Fence = dyn_cast<FenceInst>(&I);
                Fence && Fence->getSyncScopeID() != SyncScope::SingleThread)
         callLibrary(B, "kcc_device_watch_fence", {B.getInt32(flagsOf(Fence->getOrdering()))});
@@ -132,17 +80,20 @@ private:
                                      !Marked.mayHave(abi::is_atomic)
                                  ? argumentsOf(Marked, *Kernel)
                                  : 0;
+    Value *Place = B.getInt32(Where.ofAccess(*Marked.Marker));
+    if (!Kernel && !Where.isUsers(*Marked.Marker))
+      Place = callLibrary(B, "kcc_device_watch_caller", {}, B.getInt32Ty());
     callLibrary(B, "kcc_device_watch_access",
-                {Marked.address(), Marked.bytes(), B.getInt32(Where.ofAccess(*Marked.Marker)),
+                {Marked.address(), Marked.bytes(), Place,
                  B.CreateOr(Marked.flags(), FollowsThread ? abi::follows_thread : 0U),
-                 B.getInt64(Through)});
+                 B.getInt64(Through), B.getInt32(Quiet.contains(Marked.Marker))});
   }
 
   /// As bits of checked_thread::watched_arguments; 0 if it may be to other memory.
   uint64_t argumentsOf(const Access Marked, const KernelDescription &Kernel) const {
     uint64_t Bits = 0;
     for (const Object &Target : objectsOf(*Marked.address(), Program)) {
-      if (Target.Kind == ObjectKind::Local || Target.Kind == ObjectKind::Constant)
+      if (Target.isPrivate())
         continue;
       if (!Target.Argument || Target.Argument - Kernel.Memory.data() >= 64)
         return 0;
@@ -156,6 +107,7 @@ private:
   Places &Where;
   GoalFlow Flow;
   Divergence ByThread;
+  DenseSet<const Instruction *> Quiet;
 };
 
 /// The functions that write through a pointer of unknown origin.

@@ -11,10 +11,14 @@ struct checked_thread : cpu_thread {
   /// A bit for each of the first 64 memory arguments whose memory some argument may write. If the
   /// kernel writes nowhere else, reads through the others need not be reported.
   uint64_t watched_arguments;
+  /// The block had written all its shared memory below this address before its latest barrier.
+  const char *written_shared_end;
   /// Set by the kernel as it starts: "file:line" for each place. Place 0 is an unknown one.
   const char *const *places;
   /// Set by the kernel before each wait. No two waits have the same.
   uint32_t wait_place;
+  /// For the kernel's own use: the user's line that called the running library function.
+  uint32_t call_place;
 };
 
 enum access_flags : uint32_t {

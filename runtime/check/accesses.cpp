@@ -39,7 +39,7 @@ public:
       return distance_to(earlier) == distance::ordered;
     };
     if (!all_conflicting(*page, cell, is_ordered) ||
-        (kind_ != plain_write && is_shared_ && !is_written(*page, cell)))
+        (kind_ != plain_write && is_shared_ && !page->is_written_since(cell, block_.start_time)))
       return false;
     const auto measure = [&](stamp earlier)
                              __attribute__((always_inline)) { return distance_to(earlier); };
@@ -59,7 +59,8 @@ public:
       const std::size_t end = offset + std::min(bytes - done, shadow_page::bytes - offset);
       page.divide_at(offset | end);
       for (; offset < end; offset += page.cell_bytes()) {
-        const bool is_missing = piece != 0 && !is_written(page, page.cell_at(offset));
+        const bool is_missing =
+            piece != 0 && !page.is_written_since(page.cell_at(offset), block_.start_time);
         check_cell(page, page.cell_at(offset), start + done);
         done += page.cell_bytes();
         if (!is_missing)
@@ -104,12 +105,6 @@ private:
     const bool meets_atomics = kind_ < atomic_write && page.has_atomics();
     return test(plain_write, page.get(plain_write, cell)) && (!writes || both(plain_read)) &&
            (!meets_atomics || (both(atomic_write) && (!writes || both(atomic_read))));
-  }
-
-  /// By this block.
-  [[nodiscard]] bool is_written(const shadow_page &page, std::size_t cell) const {
-    return page.get(plain_write, cell) >= block_.start_time ||
-           page.get(atomic_write, cell) >= block_.start_time;
   }
 
   /// Of accesses that nothing orders among themselves, the two that are farthest apart are kept.

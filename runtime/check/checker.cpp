@@ -87,11 +87,13 @@ std::uint32_t wait(abi::cpu_thread *caller, wait_kind kind, std::uint32_t value,
       if (kind == wait_kind::grid)
         block.take_turn();
       order_memory(block.barriers, launch);
+      block.advance_written_end();
     }
     // As in CUDA, shuffles and votes order no memory.
     if (in_warp.ends() && kind == wait_kind::warp)
       order_memory(*self.warp, launch);
   });
+  self.written_shared_end = reinterpret_cast<const char *>(pointer_to(block.written_end));
   self.refresh();
   watch_clock(self);
   return value;
@@ -127,6 +129,7 @@ void block_state::start(const abi::cpu_block &next, abi::cpu_thread_entry body) 
   number = (std::uint64_t{z} * grid.y + y) * grid.x + x;
   shared.begin = address_of(next.shared);
   shared.end = shared.begin + launch.request.code.descriptor.static_shared_bytes + dynamic_bytes;
+  written_end = shared.begin;
   threads.resize(volume(extents));
   warps.assign((threads.size() + warp_size - 1) / warp_size, {});
   released.clear();
@@ -138,6 +141,15 @@ void block_state::start(const abi::cpu_block &next, abi::cpu_thread_entry body) 
 void block_state::take_turn() {
   turn_time = launch.tick();
   launch.past.start_block(turn_time, number);
+}
+
+void block_state::advance_written_end() {
+  while (written_end < shared.end) {
+    const shadow_page &page = launch.memory.page_of(written_end);
+    if (!page.is_written_since(page.cell_at(written_end % shadow_page::bytes), start_time))
+      return;
+    written_end = (written_end | (page.cell_bytes() - 1)) + 1;
+  }
 }
 
 void block_state::run_thread(const void *arguments, abi::cpu_thread &scheduled) {

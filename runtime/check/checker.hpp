@@ -66,12 +66,14 @@ struct block_state {
   void run_thread(const void *arguments, abi::cpu_thread &scheduled);
   /// It runs from now until it ends or reaches sync_grid.
   void take_turn();
+  void advance_written_end();
 
   launch_state &launch;
   const abi::cpu_block *geometry = nullptr;
   abi::cpu_thread_entry entry = nullptr;
   std::uint64_t number = 0;
   byte_range shared;
+  std::uintptr_t written_end = 0; ///< See abi::checked_thread.
   stamp start_time = 0, turn_time = 0;
   meeting barriers;
   std::vector<meeting> warps;

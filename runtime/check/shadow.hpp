@@ -32,6 +32,10 @@ public:
   [[nodiscard]] bool has_atomics() const { return has_atomics_; }
 
   [[nodiscard]] stamp get(unsigned plane, std::size_t cell) const { return planes_[plane][cell]; }
+  [[nodiscard]] bool is_written_since(std::size_t cell, stamp time) const {
+    return get(plain_write, cell) >= time || get(atomic_write, cell) >= time;
+  }
+
   /// Fails where the plane has no memory yet.
   bool try_set(unsigned plane, std::size_t cell, stamp access) {
     if (storage_[plane])

@@ -3,6 +3,8 @@
 
 #include <kcc/array.hpp>
 
+#include <algorithm>
+
 using namespace kcc::test;
 
 namespace {
@@ -57,6 +59,15 @@ TEST(Iterations, TwoAxes) {
 TEST(Iterations, ThreeAxesOfAStoredRange) {
   expectFound(launched(droppedAxis, OneThread),
               {"@axis by iteration (1, 0, 0)", "iteration (0, 0, 0)"});
+}
+
+[[kernel]] void sortHalves(bool Bug, Ints V) {
+  for (const int I : kcc::grid(2))
+    std::sort(V.begin() + I * (32 - Bug), V.begin() + I * 32 + 32); // @sort
+}
+TEST(Iterations, InsideALibraryAtTheLineOfItsCall) {
+  expectFound(called(sortHalves),
+              {"failed at @sort: data race on V[31]", "at @sort by iteration 0"});
 }
 
 [[kernel]] void shift(ConstInts From, Ints To) {

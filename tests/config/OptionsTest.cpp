@@ -70,6 +70,15 @@ TEST_F(OptionsTest, ReadsEveryChoice) {
   EXPECT_EQ(resolve({"report=json"}).Report, ReportFormat::Json);
 }
 
+TEST_F(OptionsTest, ReadsASwitch) {
+  EXPECT_FALSE(resolve().Check);
+  EXPECT_TRUE(resolve({"check"}).Check);
+  EXPECT_EQ(refusal({"check=yes"}), "--check: expected false or true, not 'yes'");
+  Files.write("kcc.toml", "check = true");
+  EXPECT_TRUE(resolve().Check);
+  EXPECT_FALSE(resolve({"check=false"}).Check);
+}
+
 TEST_F(OptionsTest, ReadsListsNumbersAndPaths) {
   Options Result = resolve({"gpu-arch=sm_100, sm_80,sm_100", "cpu-arch=native,x86-64,native",
                             "stack-bytes=524288", "emit-output=a=b c.ptx"});

@@ -10,10 +10,15 @@ using namespace kcc::detail;
 
 KCC_PRIMITIVE void kcc_device_watch_start(const char *const *Places) { thread()->places = Places; }
 KCC_PRIMITIVE void kcc_device_watch_wait(uint32_t Place) { thread()->wait_place = Place; }
+KCC_PRIMITIVE void kcc_device_watch_call(uint32_t Place) { thread()->call_place = Place; }
+KCC_PRIMITIVE uint32_t kcc_device_watch_caller() { return thread()->call_place; }
 
 /// Unless it is 0, \p Arguments has a bit for each argument that the address may come from.
+/// A quiet access is a read of shared memory that cannot race.
 KCC_PRIMITIVE void kcc_device_watch_access(const void *Address, uint64_t Bytes, uint32_t Place,
-                                           uint32_t Flags, uint64_t Arguments) {
+                                           uint32_t Flags, uint64_t Arguments, uint32_t IsQuiet) {
+  if (IsQuiet && static_cast<const char *>(Address) + Bytes <= thread()->written_shared_end)
+    return;
   if (Flags & abi::is_atomic)
     kcc_check_atomic(thread(), Address, Bytes, Place, Flags);
   else if (Flags & abi::writes)
