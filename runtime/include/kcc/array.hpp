@@ -1,12 +1,16 @@
 // Arrays on the device, and expressions over them that run as one kernel.
 #pragma once
 
-#include <kcc/detail/array/assign.hpp>
+#include <kcc/detail/language.hpp>
+
 #include <kcc/detail/array/format.hpp>
-#include <kcc/detail/array/reduce.hpp>
-#include <kcc/detail/array/scan.hpp>
 #include <kcc/kcc.hpp>
 #include <kcc/math.hpp>
+
+// These define kernels. Whatever comes before them is parsed for the host and the device at once.
+#include <kcc/detail/array/assign.hpp>
+#include <kcc/detail/array/reduce.hpp>
+#include <kcc/detail/array/scan.hpp>
 
 namespace kcc {
 namespace detail::arrays {

@@ -1,6 +1,8 @@
 // Everything that a kernel and its caller need.
 #pragma once
 
+#include <kcc/detail/language.hpp>
+
 #include <kcc/atomic.hpp>
 #include <kcc/block.hpp>
 #include <kcc/buffer.hpp>

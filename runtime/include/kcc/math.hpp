@@ -2,6 +2,8 @@
 // any argument is an array, a view or an expression, it gives an expression.
 #pragma once
 
+#include <kcc/detail/language.hpp>
+
 #include <kcc/detail/array/functions.hpp>
 
 /// Defines kcc::name, which applies `Operation`.

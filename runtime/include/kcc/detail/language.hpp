@@ -1,0 +1,6 @@
+// Comes first, so that its message does too.
+#pragma once
+
+#if __cplusplus < 202002L
+#error "kcc needs C++20 or later; pass -std=c++20"
+#endif
