@@ -3,6 +3,7 @@
 #include "frontend/Blocks.h"
 #include "frontend/Casting.h"
 #include "frontend/GridLoops.h"
+#include "frontend/Launches.h"
 #include "frontend/Library.h"
 #include "frontend/Literals.h"
 #include "frontend/LoopOrder.h"
@@ -10,6 +11,8 @@
 #include "frontend/Parameters.h"
 #include "frontend/Refusals.h"
 #include "frontend/Shape.h"
+
+#include <llvm/ADT/ScopeExit.h>
 
 using namespace clang;
 
@@ -38,8 +41,22 @@ static void describeLaunch(const Kernel &K, const DeviceCode &Code, const Reach 
   }
 }
 
+/// The mutation analyser asks for a node's parents, which Clang would map for the whole file.
+static std::vector<Decl *> reachedFunctions(const Reach &Reached) {
+  std::vector<Decl *> Functions;
+  for (const DeviceCode &Code : Reached.code())
+    if (isa<FunctionDecl>(Code.Definition))
+      Functions.push_back(const_cast<ValueDecl *>(Code.Definition));
+  return Functions;
+}
+
 std::vector<KernelDescription> describeKernels(ArrayRef<Kernel> Kernels, const Reach &Reached,
                                                const Options &Opts) {
+  ASTContext &Context = Reached.context();
+  const std::vector<Decl *> WholeFile = Context.getTraversalScope();
+  Context.setTraversalScope(reachedFunctions(Reached));
+  const llvm::scope_exit Restore([&] { Context.setTraversalScope(WholeFile); });
+
   std::vector<KernelDescription> Descriptions(Kernels.size());
   for (const auto &[Index, K, Description] : llvm::enumerate(Kernels, Descriptions)) {
     Description.Name = displayName(*K.Function);
@@ -48,8 +65,9 @@ std::vector<KernelDescription> describeKernels(ArrayRef<Kernel> Kernels, const R
     describeLaunch(K, Reached.code()[Index], Reached, Opts, Description);
     findOverwrites(K, Description);
   }
+  guessBlockShapes(Kernels, Descriptions);
   // A wrong parameter, such as a vector, would be blamed again for all that its members do.
-  if (Reached.context().getDiagnostics().hasErrorOccurred())
+  if (Context.getDiagnostics().hasErrorOccurred())
     return Descriptions;
 
   refuseUnusableNames(Reached, Opts);
@@ -61,8 +79,8 @@ std::vector<KernelDescription> describeKernels(ArrayRef<Kernel> Kernels, const R
   if (Opts.Literals == LiteralRule::Exact)
     warnOfPromotions(Reached);
   // The IR will not be built, so say now what the standard library is all but sure to do.
-  if (Reached.context().getDiagnostics().hasErrorOccurred())
-    Reached.confirmSuspects([](const DeviceCode &In, unsigned) {
+  if (Context.getDiagnostics().hasErrorOccurred())
+    Reached.confirmSuspects([](const DeviceCode &In, const SourcePlace &) {
       return In.IsUserCode || isInNamespace(*In.Definition, "std");
     });
   return Descriptions;

@@ -76,7 +76,8 @@ std::vector<uint64_t> layoutOf(const CXXRecordDecl &Class) {
 
 void compareLayouts(const Reach &Reached, const ASTContext &Device) {
   llvm::StringMap<std::vector<const CXXRecordDecl *>> Candidates;
-  for (const Type *T : Device.getTypes())
+  // A copy, since a question about a precompiled type can load more of them.
+  for (const Type *T : llvm::to_vector(Device.getTypes()))
     if (const CXXRecordDecl *Class = T->isCanonicalUnqualified() ? completeClass(*T) : nullptr)
       Candidates[Class->getName()].push_back(Class);
 
@@ -91,7 +92,8 @@ void compareLayouts(const Reach &Reached, const ASTContext &Device) {
     for (const CXXRecordDecl *Candidate : std::exchange(Candidates[Class->getName()], {}))
       OnDevice[identityOf(*Candidate)] = Candidate;
     const CXXRecordDecl *Twin = OnDevice.lookup(identityOf(*Class));
-    if (!Twin || layoutOf(*Twin) != layoutOf(*Class))
+    // The device loads a precompiled class only if it uses it.
+    if (Twin ? layoutOf(*Twin) != layoutOf(*Class) : !Class->isFromASTFile())
       Reached.report(*Use.In, Use.Where, Check::TypeLayout, [&](auto &Message) {
         Message << Reached.context().getCanonicalTagType(Class);
       });

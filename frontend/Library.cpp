@@ -23,11 +23,13 @@ bool isInNamespace(const Decl &Declaration, StringRef Name) {
   return Outermost && Outermost->getName() == Name;
 }
 
+bool isEigenCode(const Decl &Declaration) { return isInNamespace(Declaration, "Eigen"); }
+
 bool isUserCode(const Decl &Declaration) {
   const SourceManager &Sources = Declaration.getASTContext().getSourceManager();
   const SourceLocation Where = Sources.getExpansionLoc(Declaration.getLocation());
-  // Packages such as Eigen's are often named with -I, and are no more the user's for that.
-  return Where.isValid() && !isInNamespace(Declaration, "kcc") &&
+  // Libraries are often named with -I, and are no more the user's for that.
+  return Where.isValid() && !isInNamespace(Declaration, "kcc") && !isEigenCode(Declaration) &&
          !Sources.isInSystemHeader(Where) &&
          !Sources.getFilename(Where).starts_with("/usr/include/");
 }

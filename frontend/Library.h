@@ -8,7 +8,10 @@ namespace kcc::detail {
 /// Declared anywhere inside the top-level namespace \p Name.
 bool isInNamespace(const clang::Decl &Declaration, llvm::StringRef Name);
 
-/// Outside system headers and outside kcc's own.
+/// Eigen needs an exemption for its scratch space, and advice of its own.
+bool isEigenCode(const clang::Decl &Declaration);
+
+/// Outside system headers, kcc's own and Eigen's.
 bool isUserCode(const clang::Decl &Declaration);
 
 /// An instantiation, or something inside one: other instantiations share its text.

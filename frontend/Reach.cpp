@@ -118,13 +118,17 @@ void Reach::suspect(const DeviceCode &In, SourceLocation Where,
     Suspects.push_back({&In, Where, std::move(Report)});
 }
 
-bool Reach::confirmSuspects(llvm::function_ref<bool(const DeviceCode &, unsigned)> IsReal) const {
+bool Reach::confirmSuspects(
+    llvm::function_ref<bool(const DeviceCode &, const SourcePlace &)> IsReal) const {
   bool Any = false;
-  for (const Suspect &S : Suspects)
-    if (IsReal(*S.In, Context.getSourceManager().getPresumedLineNumber(S.Where))) {
+  for (const Suspect &S : Suspects) {
+    const PresumedLoc Place = Context.getSourceManager().getPresumedLoc(S.Where);
+    if (IsReal(*S.In, Place.isValid() ? SourcePlace{Place.getFilename(), Place.getLine()}
+                                      : SourcePlace{})) {
       S.Report();
       Any = true;
     }
+  }
   return Any;
 }
 

@@ -19,6 +19,11 @@ struct DeviceCode : Evaluation {
   /// The first step of a shortest way back to a kernel. Null for a kernel.
   const DeviceCode *Caller = nullptr;
   clang::SourceLocation CalledAt;
+
+  /// Whether \p Test accepts this, or a step of that way.
+  bool isReachedThrough(llvm::function_ref<bool(const clang::Decl &)> Test) const {
+    return Test(*Definition) || (Caller && Caller->isReachedThrough(Test));
+  }
 };
 
 class Reach {
@@ -62,7 +67,8 @@ public:
                std::function<void()> Report) const;
 
   /// Reports the waiting faults that \p IsReal accepts, and returns whether there were any.
-  bool confirmSuspects(llvm::function_ref<bool(const DeviceCode &, unsigned Line)> IsReal) const;
+  bool
+  confirmSuspects(llvm::function_ref<bool(const DeviceCode &, const SourcePlace &)> IsReal) const;
 
 private:
   struct Suspect {

@@ -33,12 +33,19 @@ static bool onlyCleansUp(const CXXTryStmt &Try) {
   });
 }
 
+static bool isMemberOfStdFunction(const Decl &Member) {
+  const auto *Class = dyn_cast<CXXRecordDecl>(Member.getDeclContext());
+  return Class && Class->isInStdNamespace() && Class->getName() == "function";
+}
+
 static void checkStatement(const Reach &Reached, const DeviceCode &In, const Stmt &S) {
   const SourceLocation Where = S.getBeginLoc();
   if (isa<CXXTryStmt>(S) && (In.IsUserCode || !onlyCleansUp(cast<CXXTryStmt>(S))))
     Reached.report(In, Where, Check::TryBlock);
   else if (isa<CoroutineBodyStmt>(S))
     Reached.report(In, Where, Check::HeapAllocation);
+  else if (isa<CXXTypeidExpr>(S) && !In.IsUserCode && In.isReachedThrough(isMemberOfStdFunction))
+    Reached.report(In, Where, Check::StdFunction);
   else if (isa<CXXTypeidExpr>(S) ||
            (isa<CXXDynamicCastExpr>(S) && cast<CastExpr>(S).getCastKind() == CK_Dynamic))
     Reached.report(In, Where, Check::Rtti,

@@ -72,10 +72,6 @@ bool needsNoDefinition(const FunctionDecl &Function) {
          cLibraryName(Function).starts_with("nan") || cLibraryName(Function).starts_with("va_");
 }
 
-bool isInEigen(const DeviceCode *Code) {
-  return Code && (isInNamespace(*Code->Definition, "Eigen") || isInEigen(Code->Caller));
-}
-
 /// The first check that calling this function fails.
 std::optional<Check> findFault(const FunctionDecl &Function, const Options &Opts) {
   if (isKernel(Function))
@@ -100,7 +96,7 @@ void checkFunction(const Reach &Reached, const DeviceCode &In, const FunctionDec
                    SourceLocation Where, const Options &Opts) {
   const std::optional<Check> Failed = findFault(Function, Opts);
   // The scratch space of fixed-size matrices is small, and counts against --stack-bytes.
-  if (!Failed || (Failed == Check::DynamicStack && isInNamespace(*In.Definition, "Eigen")))
+  if (!Failed || (Failed == Check::DynamicStack && isEigenCode(*In.Definition)))
     return;
   if (Failed == Check::HostInstruction)
     return reportHostInstruction(Reached, In, Where, displayName(Function));
@@ -122,17 +118,10 @@ void checkFunction(const Reach &Reached, const DeviceCode &In, const FunctionDec
 
 void reportHostInstruction(const Reach &Reached, const DeviceCode &In, SourceLocation Where,
                            StringRef Name) {
-  // Eigen would give hundreds of these, all with one cure: blame the line that enters it.
-  const DeviceCode *Blamed = &In;
-  SourceLocation BlamedAt = Where;
-  const bool FromEigen = isInEigen(&In);
-  while (Blamed->Caller && isInEigen(Blamed)) {
-    BlamedAt = Blamed->CalledAt;
-    Blamed = Blamed->Caller;
-  }
-  const auto Report = [&Reached, Blamed, BlamedAt, Name = Name.str(), FromEigen] {
-    Reached.report(*Blamed, BlamedAt, Check::HostInstruction,
-                   [&](auto &Message) { Message << !Name.empty() << Name << FromEigen; });
+  const auto Report = [&Reached, &In, Where, Name = Name.str()] {
+    Reached.report(In, Where, Check::HostInstruction, [&](auto &Message) {
+      Message << !Name.empty() << Name << In.isReachedThrough(isEigenCode);
+    });
   };
   // A SIMD intrinsic may compile to plain vector code, or crash the code generator.
   if (Name.empty())

@@ -8,6 +8,7 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Support/TimeProfiler.h>
 
 using namespace llvm;
 
@@ -52,11 +53,15 @@ void pointAtDescriptor(CallBase &Stub, ArrayRef<GlobalVariable *> Descriptors) {
 }
 
 struct EmbedPass : PassInfoMixin<EmbedPass> {
-  std::shared_ptr<const Images> Compiled;
+  ImageSource Fetch;
 
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Module &Host, ModuleAnalysisManager &) const {
+    const std::optional<Images> Compiled = Fetch();
+    if (!Compiled)
+      return PreservedAnalyses::all();
+    const TimeTraceScope Timer("kcc embed");
     if (Error E = embedImages(Host, *Compiled))
       Host.getContext().emitError(toString(std::move(E)));
     return PreservedAnalyses::none();
@@ -90,10 +95,10 @@ Error embedImages(Module &Host, const Images &Compiled) {
   return Error::success();
 }
 
-void embedAfterOptimising(clang::CodeGenOptions &CodeGen, Images Compiled) {
+void embedAfterOptimising(clang::CodeGenOptions &CodeGen, ImageSource Fetch) {
   // -save-temps would leave the passes to a later compile, which has no images.
   CodeGen.DisableLLVMPasses = false;
-  const EmbedPass Embed{{}, std::make_shared<const Images>(std::move(Compiled))};
+  const EmbedPass Embed{{}, std::move(Fetch)};
   CodeGen.PassBuilderCallbacks.emplace_back([Embed](PassBuilder &Builder) {
     Builder.registerPipelineStartEPCallback(
         [](ModulePassManager &Passes, OptimizationLevel) { Passes.addPass(KeepStubsApartPass()); });

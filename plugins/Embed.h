@@ -3,6 +3,8 @@
 
 #include "plugins/Images.h"
 
+#include <functional>
+
 namespace clang {
 class CodeGenOptions;
 }
@@ -13,7 +15,10 @@ namespace kcc::detail {
 /// GPU images, and points each stub at its descriptor.
 llvm::Error embedImages(llvm::Module &Host, const Images &Compiled);
 
+/// Gives nothing after reporting an error.
+using ImageSource = std::function<std::optional<Images>()>;
+
 /// Has Clang call embedImages once it has optimised the host code, before any sanitizer runs.
-void embedAfterOptimising(clang::CodeGenOptions &CodeGen, Images Compiled);
+void embedAfterOptimising(clang::CodeGenOptions &CodeGen, ImageSource Fetch);
 
 } // namespace kcc::detail

@@ -6,6 +6,8 @@
 #include "passes/nvptx/Architecture.h"
 #include "passes/rewrite/CudaCommand.h"
 #include "passes/rewrite/CudaCompile.h"
+#include "plugins/HeadStart.h"
+#include "plugins/Prebuilt.h"
 #include "plugins/Stages.h"
 #include "plugins/Stubs.h"
 
@@ -23,6 +25,17 @@ bool generatesCode(frontend::ActionKind Action) {
   using namespace frontend;
   return llvm::is_contained(
       {EmitAssembly, EmitBC, EmitLLVM, EmitLLVMOnly, EmitCodeGenOnly, EmitObj}, Action);
+}
+
+bool compilesOrChecks(const CompilerInstance &Compiler) {
+  const frontend::ActionKind Action = Compiler.getFrontendOpts().ProgramAction;
+  return generatesCode(Action) || Action == frontend::ParseSyntaxOnly;
+}
+
+bool parsesForDevice(const CompilerInstance &Compiler, const Options &Opts) {
+  if (Opts.Emit)
+    return Opts.Emit != EmitStage::Cuda;
+  return Opts.Report || generatesCode(Compiler.getFrontendOpts().ProgramAction);
 }
 
 llvm::Error checkTargets(const CompilerInstance &Compiler, const Options &Opts, bool HasKernels) {
@@ -50,9 +63,16 @@ void addToDependencies(CompilerInstance &Compiler, StringRef Path) {
 /// Gives each kernel its stub before Clang generates code for it, and compiles them all at the end.
 class HostConsumer : public ASTConsumer {
 public:
-  HostConsumer(CompilerInstance &Compiler, Options Opts)
+  HostConsumer(CompilerInstance &Compiler, StringRef File, Options Opts)
       : Compiler(Compiler), Opts(std::move(Opts)) {
+    if (compilesOrChecks(Compiler) && suitsPrebuiltHeaders(Compiler)) {
+      addToDependencies(Compiler, File); // Before the headers, since -MP takes it to be first.
+      loadPrebuiltHeaders(Compiler);
+    }
     Record.attachTo(Compiler.getPreprocessor());
+    if (parsesForDevice(Compiler, this->Opts) &&
+        !llvm::errorToBool(checkTargets(Compiler, this->Opts, /*HasKernels=*/true)))
+      arrangeHeadStart(Compiler, this->Opts, Early);
   }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
@@ -71,8 +91,9 @@ public:
     // After one of Clang's own errors the AST may have holes.
     if (Diags.getNumErrors() == RefusedDeclarations &&
         (!Kernels.empty() || Opts.Emit || Opts.Report))
-      compileKernels({Compiler, Opts, Record, Kernels,
+      compileKernels({Compiler, Opts, Record, Kernels, Early,
                       generatesCode(Compiler.getFrontendOpts().ProgramAction)});
+    Early.reset(); // Clang may never destroy this consumer.
   }
 
 private:
@@ -102,6 +123,7 @@ private:
   CompilerInstance &Compiler;
   const Options Opts;
   SourceRecord Record;
+  std::optional<HeadStart> Early;
   StubBuilder Stubs;
   std::vector<Kernel> Kernels;
   llvm::DenseSet<const FunctionDecl *> Seen, Refused;
@@ -119,12 +141,18 @@ public:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
+    if (llvm::is_contained(Arguments, PrebuiltArgument))
+      loadPrebuiltHeaders(Compiler);
     if (llvm::is_contained(Arguments, DeviceStageArgument))
       return createDevicePruner();
-    if (Compiler.hasPreprocessor() && Compiler.getLangOpts().CPlusPlus) {
+    if (StringRef Name = Arguments.empty() ? StringRef() : Arguments.front();
+        Name.consume_front(PrebuildArgument)) {
+      if (llvm::Error E = prebuildHeaders(Compiler, Name))
+        reportError(Compiler.getDiagnostics(), toString(std::move(E)));
+    } else if (Compiler.hasPreprocessor() && Compiler.getLangOpts().CPlusPlus) {
       auto Resolved = resolveOptions(Arguments, File.str());
       if (Options *Opts = std::get_if<Options>(&Resolved))
-        return std::make_unique<HostConsumer>(Compiler, std::move(*Opts));
+        return std::make_unique<HostConsumer>(Compiler, File, std::move(*Opts));
       reportError(Compiler.getDiagnostics(), std::get<OptionError>(Resolved).Message);
     }
     return std::make_unique<ASTConsumer>();

@@ -4,18 +4,17 @@
 #include "frontend/Frontend.h"
 #include "frontend/Identity.h"
 #include "frontend/Layouts.h"
+#include "passes/check/Check.h"
+#include "passes/device/Leftovers.h"
 #include "passes/device/Passes.h"
 #include "passes/math/Math.h"
-#include "passes/nvptx/Gpu.h"
 #include "passes/rewrite/CudaCommand.h"
-#include "passes/rewrite/CudaCompile.h"
 #include "passes/rewrite/Rewrite.h"
-#include "plugins/Embed.h"
-#include "plugins/Report.h"
+#include "plugins/Backends.h"
+#include "plugins/Delivery.h"
+#include "plugins/Prebuilt.h"
 
 #include <clang/Frontend/CompilerInstance.h>
-#include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/Support/TimeProfiler.h>
 
 using namespace clang;
@@ -24,25 +23,12 @@ using llvm::Error;
 namespace kcc::detail {
 namespace {
 
-/// LLVM's own handler would end the process, and leave the output file behind.
-void forwardError(const llvm::DiagnosticInfo *Info, void *Diags) {
-  if (Info->getSeverity() != llvm::DS_Error)
-    return;
-  std::string Message = "cannot generate device code: ";
-  llvm::raw_string_ostream Out(Message);
-  llvm::DiagnosticPrinterRawOStream Printer(Out);
-  Info->print(Printer);
-  reportError(*static_cast<DiagnosticsEngine *>(Diags), StringRef(Message).trim());
-}
-
 /// One file's way through the stages. Each stage reads what the earlier ones left here.
 class Build {
 public:
   explicit Build(const HostCompile &Host)
       : Host(Host), Opts(Host.Opts), Diags(Host.Compiler.getDiagnostics()),
-        Reached(Host.Compiler.getASTContext(), Host.Kernels) {
-    Context.setDiagnosticHandlerCallBack(forwardError, &Diags);
-  }
+        Reached(Host.Compiler.getASTContext(), Host.Kernels) {}
 
   void run() {
     // clang-format off
@@ -52,8 +38,7 @@ public:
         {"kcc compile", &Build::compile},   // Clang's CUDA mode, to device IR.
         {"kcc lower", &Build::lower},       // The IR work that all devices share.
         {"kcc analyse", &Build::analyse},   // What the IR shows: races, access, needs.
-        {"kcc GPU", &Build::buildForGpu},   // PTX, and cubins.
-        {"kcc CPU", &Build::buildForCpu},   // The same IR for x86: thread loops, SIMD.
+        {"kcc generate", &Build::generate}, // Starts the threads for the GPU's code and the CPU's.
         {"kcc deliver", &Build::deliver},   // The report, and the images into the host's object.
     };
     // clang-format on
@@ -61,6 +46,8 @@ public:
       const llvm::TimeTraceScope Timer(Name);
       if (Error E = (this->*Next)())
         reportError(Diags, toString(std::move(E)));
+      if (!Failure.empty())
+        reportError(Diags, Failure);
       if (IsDone || Diags.hasErrorOccurred())
         return;
     }
@@ -75,20 +62,35 @@ private:
   }
 
   Error rewrite() {
-    Cuda = rewriteToCuda(Host.Kernels, Reached, Host.Record, Opts);
-    if (Error E = cudaArguments(Host.Compiler, Opts).moveInto(CudaArguments))
-      return E;
-    return emit(EmitStage::Cuda, [&](raw_ostream &Out) {
-      Out << describeCudaCommand(CudaArguments, Opts.EmitOutput) << Cuda;
-    });
+    Cuda = rewriteToCuda(Host.Kernels, Reached, Host.Record, Opts,
+                         Host.Early ? &Host.Early->Guess : nullptr);
+    if (Opts.Emit != EmitStage::Cuda)
+      return Error::success();
+    auto Arguments = deviceArguments(Host.Compiler, Opts);
+    if (!Arguments)
+      return Arguments.takeError();
+    return emit(describeCudaCommand(*Arguments, Opts.EmitOutput) + Cuda.Text);
   }
 
   Error compile() {
-    Program.IR =
-        compileCuda(Host.Compiler, CudaArguments, Cuda, Context, [&](const ASTContext &Device) {
-          compareLayouts(Reached, Device);
-          compareConstants(Reached, Device);
-        });
+    if (Host.Early && !Cuda.FollowsPreamble) {
+      const llvm::TimeTraceScope Timer("kcc discard the preamble");
+      Host.Early.reset();
+    }
+    if (!Host.Early) {
+      auto Arguments = deviceArguments(Host.Compiler, Opts);
+      if (!Arguments)
+        return Arguments.takeError();
+      Host.Early.emplace(Host.Compiler, *Arguments, Preamble());
+    }
+    const auto Compare = [&](const ASTContext &Device) {
+      compareLayouts(Reached, Device);
+      compareConstants(Reached, Device);
+    };
+    Program.IR = Host.Early->Compile.finish(
+        {Host.Compiler.getFrontendOpts().Inputs.front().getFile(), Cuda.Text, Compare}, Context);
+    if (Context)
+      keepFirstError(*Context, Failure);
     return Error::success();
   }
 
@@ -100,14 +102,17 @@ private:
       return E;
     extractSharedVariables(Program);
     isolateKernels(Program);
+    scopeKccAtomics(*Program.IR);
     markFailures(*Program.IR);
     linkSupportLibrary(*Program.IR);
     if (Error E = lowerCommonMath(*Program.IR, Opts))
       return E;
     markWaitersConvergent(*Program.IR);
     layOutSharedMemory(Program);
-    if (Host.Compiler.getCodeGenOpts().OptimizationLevel == 0 &&
-        Host.Compiler.getCodeGenOpts().hasReducedDebugInfo())
+    if (Opts.Check)
+      Watched = addChecks(Program);
+    else if (Host.Compiler.getCodeGenOpts().OptimizationLevel == 0 &&
+             Host.Compiler.getCodeGenOpts().hasReducedDebugInfo())
       Debuggable = copyForDebugging(Program);
     simplify(*Program.IR);
     return Error::success();
@@ -119,6 +124,7 @@ private:
                      [&](auto &Message) { Message << Store.Through; });
     describeAccess(Program);
     foldFixedBlocks(Program);
+    removeAvoidableLeftovers(Program);
     refuseLeftovers();
     lowerFailures(Program);
     describeNeeds(Program, Opts);
@@ -128,98 +134,52 @@ private:
   /// The front end has the better message for each that it suspected.
   void refuseLeftovers() {
     const std::vector<Leftover> Leftovers = findLeftovers(Program);
-    if (Leftovers.empty() || Reached.confirmSuspects([&](const DeviceCode &, unsigned Line) {
-          return llvm::any_of(Leftovers,
-                              [&](const Leftover &L) { return L.InnermostLine == Line; });
-        }) ||
-        Reached.confirmSuspects([](const DeviceCode &, unsigned) { return true; }))
+    const auto IsLeft = [&](const DeviceCode &, const SourcePlace &Place) {
+      return llvm::any_of(Leftovers,
+                          [&](const Leftover &L) { return isSamePlace(L.Innermost, Place); });
+    };
+    if (Leftovers.empty() || Reached.confirmSuspects(IsLeft) ||
+        Reached.confirmSuspects([](const DeviceCode &, const SourcePlace &) { return true; }))
       return;
     reportError(Diags,
                 "a kernel needs " + Leftovers.front().What + ", which does not exist on the device",
                 locationOf(Leftovers.front().Place));
   }
 
-  Error buildForGpu() {
-    const Toolkit Tools = findToolkit();
-    std::unique_ptr<llvm::Module> Gpu;
-    if (Error E = lowerForGpu(Program, Opts, Tools, wantsLines()).moveInto(Gpu))
-      return E;
-    if (Opts.Emit == EmitStage::Llvm)
-      return emit(EmitStage::Llvm, [&](raw_ostream &Out) { Out << *Gpu; });
-    for (const unsigned Arch : Opts.GpuArchs.empty() ? std::vector{Opts.ptxArch()} : Opts.GpuArchs)
-      if (Error E = emitPtx(*Gpu, Arch, Opts).moveInto(Compiled.Gpu.emplace_back()))
-        return E;
-    if (Opts.Emit == EmitStage::Ptx)
-      return emit(EmitStage::Ptx, [&](raw_ostream &Out) { Out << Compiled.Gpu.front().Text; });
-    return assembleAll(Tools);
-  }
-
-  Error assembleAll(const Toolkit &Tools) {
-    if (Tools.Ptxas.empty())
-      return Opts.Emit ? llvm::createStringError("--emit=cubin needs the CUDA toolkit's ptxas; "
-                                                 "put it on PATH or set KCC_CUDA_PATH")
-                       : Error::success();
-    if (Opts.GpuArchs.empty() && !Opts.Emit && !Opts.Report)
+  Error generate() {
+    const bool WantsLines =
+        Host.Compiler.getCodeGenOpts().getDebugInfo() >= llvm::codegenoptions::DebugDirectivesOnly;
+    Running =
+        std::make_shared<Backends>(BackendInput{Opts,
+                                                {Host.Compiler.getTarget().getTriple(), WantsLines},
+                                                std::move(Context),
+                                                std::move(Program),
+                                                std::move(Debuggable),
+                                                std::move(Watched)});
+    if (!Opts.Emit)
       return Error::success();
-    for (const Ptx &Code : Compiled.Gpu)
-      if (Error E =
-              assemble(Tools.Ptxas, Code.Text, Code.Arch).moveInto(Compiled.Cubins.emplace_back()))
-        return E;
-    Oldest = Compiled.Cubins.front();
-    Compiled.Cubins.resize(Opts.GpuArchs.size()); // A report must not change the object.
-    return emit(EmitStage::Cubin, [&](raw_ostream &Out) { Out << Oldest.Bytes; });
-  }
-
-  Error buildForCpu() {
-    if (Debuggable) {
-      std::swap(Program.IR, Debuggable);
-      simplify(*Program.IR);
-      // Where only the optimiser can show that a kernel is fit for the device, it stays optimised.
-      if (findLeftovers(Program).empty())
-        lowerFailures(Program);
-      else
-        std::swap(Program.IR, Debuggable);
-      describeNeeds(Program, Opts);
-    }
-    const SanitizerSet Sanitizers = Host.Compiler.getLangOpts().Sanitize;
-    if (Sanitizers.has(SanitizerKind::Address))
-      Compiled.Sanitizers.push_back(llvm::Attribute::SanitizeAddress);
-    if (Sanitizers.has(SanitizerKind::Memory))
-      Compiled.Sanitizers.push_back(llvm::Attribute::SanitizeMemory);
-    return lowerForCpu(Program, Opts, {Host.Compiler.getTarget().getTriple(), wantsLines()})
-        .moveInto(Compiled.Cpu);
+    if (Error E = Running->wait())
+      return E;
+    return emit(Running->gpu().Emitted);
   }
 
   Error deliver() {
-    const SourceManager &Sources = Host.Compiler.getSourceManager();
-    Compiled.SourceFile =
-        Sources.getBufferName(Sources.getLocForStartOfFile(Sources.getMainFileID()));
-    Compiled.Kernels = std::move(Program.Kernels);
     if (Opts.Report)
-      writeReport(llvm::outs(), *Opts.Report, Compiled, Oldest);
-    // Under plain -ffp-contract=fast the host's back end would fuse the kernels' arithmetic too.
-    if (LangOptions &Language = Host.Compiler.getLangOpts();
-        Language.getDefaultFPContractMode() == LangOptions::FPM_Fast)
-      Language.setDefaultFPContractMode(LangOptions::FPM_FastHonorPragmas);
+      printReport(Host.Compiler, *Running, *Opts.Report);
     if (Host.GeneratesCode)
-      embedAfterOptimising(Host.Compiler.getCodeGenOpts(), std::move(Compiled));
+      embedWhenReady(Host.Compiler, Running);
     return Error::success();
   }
 
-  /// Writes the stage and ends the build, if it is the one that --emit names.
-  Error emit(EmitStage Reached, llvm::function_ref<void(raw_ostream &)> Write) {
-    if (Opts.Emit != Reached || Diags.hasErrorOccurred())
-      return Error::success();
+  /// Writes what --emit asked for, and ends the build.
+  Error emit(StringRef Bytes) {
     IsDone = true;
+    if (Diags.hasErrorOccurred())
+      return Error::success();
     return llvm::writeToOutput(Opts.EmitOutput, [&](raw_ostream &Out) {
-      Write(Out);
+      Out << Bytes;
       return Error::success();
     });
-  }
-
-  bool wantsLines() const {
-    return Host.Compiler.getCodeGenOpts().getDebugInfo() >=
-           llvm::codegenoptions::DebugDirectivesOnly;
   }
 
   SourceLocation locationOf(const SourcePlace &Place) const {
@@ -232,13 +192,13 @@ private:
   bool IsDone = false;
 
   const Reach Reached;
-  std::string Cuda;
-  std::vector<std::string> CudaArguments;
-  llvm::LLVMContext Context;
+  CudaSource Cuda;
+  std::string Failure; ///< What LLVM has reported to the context.
+  std::unique_ptr<llvm::LLVMContext> Context;
   DeviceProgram Program;
   std::unique_ptr<llvm::Module> Debuggable; ///< What the CPU runs under -O0 -g.
-  Images Compiled;
-  Cubin Oldest; ///< For the oldest architecture; empty if nothing needed it.
+  std::unique_ptr<llvm::Module> Watched;    ///< What it runs under --check.
+  std::shared_ptr<Backends> Running;
 };
 
 } // namespace

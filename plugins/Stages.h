@@ -3,7 +3,7 @@
 
 #include "config/Options.h"
 #include "frontend/Kernel.h"
-#include "passes/rewrite/SourceRecord.h"
+#include "plugins/HeadStart.h"
 
 namespace clang {
 class CompilerInstance;
@@ -16,6 +16,7 @@ struct HostCompile {
   const Options &Opts;
   const SourceRecord &Record;
   llvm::ArrayRef<Kernel> Kernels;
+  std::optional<HeadStart> &Early;
   bool GeneratesCode;
 };
 

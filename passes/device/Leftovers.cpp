@@ -1,9 +1,10 @@
+#include "passes/device/Leftovers.h"
+
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
 #include "passes/math/Math.h"
 
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
@@ -22,11 +23,10 @@ static bool isSupplied(const GlobalObject &G) {
          G.getName() == FailureMarker || (F && (F->isIntrinsic() || isLoweredPerDevice(*F)));
 }
 
-static std::vector<Leftover> scan(const DeviceProgram &Program) {
+std::vector<Leftover> findLeftovers(const DeviceProgram &Program) {
   std::vector<Leftover> Found;
   const auto Add = [&](const Instruction &I, std::string What) {
-    const DILocation *Innermost = I.getDebugLoc();
-    Found.push_back({std::move(What), Program.placeOf(I), Innermost ? Innermost->getLine() : 0});
+    Found.push_back({std::move(What), Program.placeOf(I), innermostPlaceOf(I)});
   };
   for (const GlobalObject &G : Program.IR->global_objects()) {
     if (isSupplied(G))
@@ -46,13 +46,13 @@ static std::vector<Leftover> scan(const DeviceProgram &Program) {
   return Found;
 }
 
-std::vector<Leftover> findLeftovers(DeviceProgram &Program) {
+void removeAvoidableLeftovers(DeviceProgram &Program) {
   // A kernel that is accepted allocates nothing, so a library's clean-up has nothing to free.
   for (CallInst *Free : callsOf(*Program.IR, "free"))
     if (Free->getCalledFunction()->isDeclaration())
       Free->eraseFromParent();
-  if (scan(Program).empty())
-    return {};
+  if (findLeftovers(Program).empty())
+    return;
   // Some paths prove dead only once loops are understood and constants cross calls.
   Optimiser Opt;
   for (int Round = 0; Round < 2; ++Round)
@@ -61,7 +61,6 @@ std::vector<Leftover> findLeftovers(DeviceProgram &Program) {
             "sroa,gvn,sccp,correlated-propagation,instcombine<no-verify-fixpoint>,simplifycfg,adce)"
             ",globaldce",
             *Program.IR);
-  return scan(Program);
 }
 
 } // namespace kcc::detail

@@ -53,16 +53,6 @@ struct SerialStore {
 
 std::vector<SerialStore> findSerialStores(const DeviceProgram &Program);
 
-/// A use of something that no device has, such as a function without a definition.
-struct Leftover {
-  std::string What;
-  SourcePlace Place;
-  unsigned InnermostLine; ///< In whichever file spells it, library or not.
-};
-
-/// Where there are any, optimises harder first: libraries keep such code on paths never taken.
-std::vector<Leftover> findLeftovers(DeviceProgram &Program);
-
 /// Needs inlining done, which brings library code under the user's lines. Turns each
 /// FailureMarker into code that logs the failure with its place and ends the thread.
 void lowerFailures(DeviceProgram &Program);

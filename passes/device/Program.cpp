@@ -26,13 +26,21 @@ const std::string *DeviceProgram::userFileOf(const DIScope &Scope) const {
 }
 
 SourcePlace DeviceProgram::placeOf(const Instruction &I) const {
+  for (const DILocation *Frame = I.getDebugLoc(); Frame; Frame = Frame->getInlinedAt())
+    if (const std::string *File = userFileOf(*Frame->getScope()); File && Frame->getLine() != 0)
+      return {*File, Frame->getLine()};
+  return innermostPlaceOf(I);
+}
+
+SourcePlace innermostPlaceOf(const Instruction &I) {
   const DILocation *Innermost = I.getDebugLoc();
   if (!Innermost)
     return {};
-  for (const DILocation *Frame = Innermost; Frame; Frame = Frame->getInlinedAt())
-    if (const std::string *File = userFileOf(*Frame->getScope()); File && Frame->getLine() != 0)
-      return {*File, Frame->getLine()};
   return {normalised(Innermost->getDirectory(), Innermost->getFilename()), Innermost->getLine()};
+}
+
+bool isSamePlace(const SourcePlace &A, const SourcePlace &B) {
+  return A.Line == B.Line && normalised("", A.File) == normalised("", B.File);
 }
 
 } // namespace kcc::detail

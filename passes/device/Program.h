@@ -15,24 +15,34 @@ struct SharedVariable {
   uint64_t DeclaredBytes = 0; ///< Without the padding.
 };
 
-/// Each kernel's `Entry` names a function `void(ptr Arguments)` of the module, which runs one
-/// thread. Those are the only functions with external linkage.
-struct DeviceProgram {
-  std::unique_ptr<llvm::Module> IR;
+/// What is known of a program beside its IR.
+struct ProgramFacts {
   std::vector<KernelDescription> Kernels;
   std::vector<SharedVariable> Shared;
   /// The files whose lines mean something to the user.
   std::vector<std::string> UserFiles;
+};
+
+/// Each kernel's `Entry` names a function `void(ptr Arguments)` of the module, which runs one
+/// thread. Those are the only functions with external linkage.
+struct DeviceProgram : ProgramFacts {
+  std::unique_ptr<llvm::Module> IR;
 
   llvm::Function &threadFunction(const KernelDescription &Kernel) const {
     return *IR->getFunction(Kernel.Entry);
   }
 
-  /// The one of those files that holds this scope, or null.
+  /// The one of the user's files that holds this scope, or null.
   const std::string *userFileOf(const llvm::DIScope &Scope) const;
 
   /// The innermost frame of the instruction that lies in one of those files, else its innermost.
   SourcePlace placeOf(const llvm::Instruction &I) const;
 };
+
+/// Where the instruction's own text stands, even in a library.
+SourcePlace innermostPlaceOf(const llvm::Instruction &I);
+
+/// The two parses may spell a file's path differently.
+bool isSamePlace(const SourcePlace &A, const SourcePlace &B);
 
 } // namespace kcc::detail

@@ -94,6 +94,7 @@ Optimiser::Optimiser(TargetMachine *Target, const TargetLibraryInfoImpl *Library
     const auto *L = any_cast<const Loop *>(&Unit);
     return !(F && (*F)->hasOptNone()) && !(L && (*L)->getHeader()->getParent()->hasOptNone());
   });
+  Tracer.registerCallbacks(Callbacks);
   if (Library)
     Functions.registerPass([&] { return TargetLibraryAnalysis(*Library); });
   Builder.registerModuleAnalyses(Modules);

@@ -5,6 +5,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/StandardInstrumentations.h>
 
 namespace kcc::detail {
 
@@ -49,6 +50,7 @@ public:
 
 private:
   llvm::PassInstrumentationCallbacks Callbacks;
+  llvm::TimeProfilingPassesHandler Tracer;
   llvm::LoopAnalysisManager Loops;
   llvm::FunctionAnalysisManager Functions;
   llvm::CGSCCAnalysisManager CallGraph;

@@ -122,13 +122,13 @@ constexpr StringRef HostCodeCures[] = {
     "-target-sdk-version=12.0", // Allows the alias attribute.
 };
 
+} // namespace
+
 std::string pluginPath() {
   Dl_info Info{};
   dladdr(reinterpret_cast<void *>(&pluginPath), &Info);
   return Info.dli_fname;
 }
-
-} // namespace
 
 llvm::Expected<Arguments> cudaArguments(CompilerInstance &Host, const Options &Opts) {
   Arguments Args = languageAndPaths(Host, Opts);
@@ -145,6 +145,8 @@ llvm::Expected<Arguments> cudaArguments(CompilerInstance &Host, const Options &O
   Args.emplace_back("-DEIGEN_STACK_ALLOCATION_LIMIT=~0UL");
   if (Host.getLangOpts().getSignedOverflowBehavior() == LangOptions::SOB_Trapping)
     Args.emplace_back("-DKCC_DETAIL_OVERFLOW_TRAPS");
+  if (Opts.Check)
+    Args.emplace_back("-DKCC_DETAIL_CHECK");
   addHostMacros(Host, *Device, Args);
   for (const StringRef Cure : HostCodeCures)
     Args.push_back(Cure.str());

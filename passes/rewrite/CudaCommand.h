@@ -14,6 +14,8 @@ namespace kcc::detail {
 /// The plugin argument that selects the plugin's part in a device compile.
 inline constexpr llvm::StringLiteral DeviceStageArgument = "device-stage";
 
+std::string pluginPath();
+
 /// The -cc1 arguments, without input or output. The language, the search paths and every macro are
 /// the host's; options that concern only the host's machine code are left out.
 llvm::Expected<std::vector<std::string>> cudaArguments(clang::CompilerInstance &Host,

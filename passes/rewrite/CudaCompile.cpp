@@ -4,54 +4,118 @@
 
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/HeaderSearch.h>
+#include <clang/Lex/Pragma.h>
+#include <clang/Lex/Preprocessor.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/TimeProfiler.h>
 
 using namespace clang;
 
 namespace kcc::detail {
 namespace {
 
-/// Shows the device compile's errors at the user's own lines, never in the generated text.
-class ErrorForwarder : public DiagnosticConsumer {
-public:
-  explicit ErrorForwarder(CompilerInstance &Host) : Host(Host) {}
+constexpr StringRef SourceName = "kcc-device.cu";
+constexpr StringRef RestPragma = "kcc_rest_of_source";
 
+/// Keeps the errors for the host's thread to report, at the user's own lines.
+struct ErrorList : DiagnosticConsumer {
   void HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) override {
     if (Level < DiagnosticsEngine::Error)
       return;
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
-    SourceLocation Where;
+    SourcePlace Where;
     if (Info.getLocation().isValid()) {
       const PresumedLoc Place = Info.getSourceManager().getPresumedLoc(Info.getLocation());
-      Where = locate(Host.getSourceManager(), Place.getFilename(), Place.getLine());
+      Where = {Place.getFilename(), Place.getLine()};
     }
-    reportError(Host.getDiagnostics(),
-                "a file with kernels is also parsed for the device, where this fails: " + Message +
-                    "; move this code to a file without kernels",
-                Where);
+    Errors.emplace_back(Where, Message.str());
+  }
+
+  std::vector<std::pair<SourcePlace, std::string>> Errors;
+};
+
+/// Ends the preamble. It acts as an #include of text that the host has yet to write.
+class RestReader : public PragmaHandler {
+public:
+  explicit RestReader(std::shared_future<CudaCompile::Rest> Rest)
+      : PragmaHandler(RestPragma), Rest(std::move(Rest)) {}
+
+  void HandlePragma(Preprocessor &PP, PragmaIntroducer Introducer, Token &) override {
+    PP.DiscardUntilEndOfDirective();
+    const llvm::TimeTraceScope Timer("kcc wait for the host's parse");
+    const CudaCompile::Rest &Given = Rest.get();
+    // In the source's folder, where a quoted name is looked up first.
+    const FileEntryRef File = PP.getFileManager().getVirtualFileRef(
+        (Given.HostFile + "." + SourceName).str(), Given.Source.size(), /*ModificationTime=*/0);
+    PP.getHeaderSearchInfo().getFileInfo(File); // That look-up needs the entry to exist.
+    SourceManager &Sources = PP.getSourceManager();
+    Sources.overrideFileContents(File, llvm::MemoryBuffer::getMemBufferCopy(Given.Source));
+    PP.EnterSourceFile(Sources.createFileID(File, Introducer.Loc, SrcMgr::C_User), nullptr,
+                       Introducer.Loc);
   }
 
 private:
-  CompilerInstance &Host;
+  std::shared_future<CudaCompile::Rest> Rest;
 };
 
-class InspectedCodeGen : public EmitLLVMOnlyAction {
+class DeviceCodeGen : public EmitLLVMOnlyAction {
 public:
-  InspectedCodeGen(llvm::LLVMContext &Context, llvm::function_ref<void(const ASTContext &)> Inspect)
-      : EmitLLVMOnlyAction(&Context), Inspect(Inspect) {}
+  DeviceCodeGen(llvm::LLVMContext &Context, std::shared_future<CudaCompile::Rest> Rest)
+      : EmitLLVMOnlyAction(&Context), Rest(std::move(Rest)) {}
+
+  bool BeginSourceFileAction(CompilerInstance &Device) override {
+    Device.getPreprocessor().AddPragmaHandler(new RestReader(Rest));
+    return EmitLLVMOnlyAction::BeginSourceFileAction(Device);
+  }
 
   void EndSourceFileAction() override {
-    if (!getCompilerInstance().getDiagnostics().hasErrorOccurred())
-      Inspect(getCompilerInstance().getASTContext());
+    if (!getCompilerInstance().getDiagnostics().hasErrorOccurred() && Rest.get().InspectAST)
+      Rest.get().InspectAST(getCompilerInstance().getASTContext());
     EmitLLVMOnlyAction::EndSourceFileAction();
   }
 
 private:
-  llvm::function_ref<void(const ASTContext &)> Inspect;
+  std::shared_future<CudaCompile::Rest> Rest;
 };
 
 } // namespace
+
+/// All that the device's thread touches.
+class CudaCompile::Job {
+public:
+  Job(CompilerInstance &Host, ArrayRef<std::string> Arguments, StringRef Preamble)
+      : Source((Preamble + "#pragma " + RestPragma + "\n").str()),
+        Invocation(parseCudaArguments(Arguments)), Files(Host.getVirtualFileSystemPtr()) {
+    if (!Invocation)
+      return;
+    Invocation->getFrontendOpts().Inputs = {
+        FrontendInputFile(llvm::MemoryBufferRef(Source, SourceName), InputKind(Language::CUDA))};
+    Invocation->getFrontendOpts().DisableFree = Host.getFrontendOpts().DisableFree;
+    Invocation->getCodeGenOpts().VerifyModule = false;
+    Invocation->getDiagnosticOpts().ShowCarets = false; // Also silences "1 error generated".
+  }
+
+  void run(std::shared_future<Rest> Later) {
+    if (!Invocation)
+      return;
+    const llvm::TimeTraceScope Timer("kcc device parse");
+    CompilerInstance Device(Invocation);
+    Device.createVirtualFileSystem(Files);
+    Device.createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
+    DeviceCodeGen Action(*Context, std::move(Later));
+    Device.ExecuteAction(Action);
+    IR = Action.takeModule();
+  }
+
+  const std::string Source;
+  const std::shared_ptr<CompilerInvocation> Invocation;
+  const IntrusiveRefCntPtr<llvm::vfs::FileSystem> Files;
+  ErrorList Diagnostics;
+  std::unique_ptr<llvm::LLVMContext> Context = std::make_unique<llvm::LLVMContext>();
+  std::unique_ptr<llvm::Module> IR;
+};
 
 std::shared_ptr<CompilerInvocation> parseCudaArguments(ArrayRef<std::string> Arguments) {
   std::vector<const char *> Pointers;
@@ -63,26 +127,33 @@ std::shared_ptr<CompilerInvocation> parseCudaArguments(ArrayRef<std::string> Arg
   return CompilerInvocation::CreateFromArgs(*Invocation, Pointers, *Diags) ? Invocation : nullptr;
 }
 
-std::unique_ptr<llvm::Module> compileCuda(CompilerInstance &Host, ArrayRef<std::string> Arguments,
-                                          StringRef Source, llvm::LLVMContext &Context,
-                                          llvm::function_ref<void(const ASTContext &)> InspectAST) {
-  const std::shared_ptr<CompilerInvocation> Invocation = parseCudaArguments(Arguments);
-  if (!Invocation) {
-    reportError(Host.getDiagnostics(), "Clang refuses kcc's options for the device compile");
-    return nullptr;
-  }
-  Invocation->getFrontendOpts().Inputs = {
-      FrontendInputFile(llvm::MemoryBufferRef(Source, "kcc-device.cu"), InputKind(Language::CUDA))};
-  Invocation->getFrontendOpts().DisableFree = Host.getFrontendOpts().DisableFree;
-  Invocation->getCodeGenOpts().VerifyModule = false;
-  Invocation->getDiagnosticOpts().ShowCarets = false; // Also silences "1 error generated".
+CudaCompile::CudaCompile(CompilerInstance &Host, ArrayRef<std::string> Arguments,
+                         StringRef Preamble)
+    : Host(Host), Work(std::make_unique<Job>(Host, Arguments, Preamble)) {
+  Thread.emplace([this, Later = Handover.get_future().share()] { Work->run(Later); });
+}
 
-  CompilerInstance Device(Invocation);
-  Device.createVirtualFileSystem(Host.getVirtualFileSystemPtr());
-  Device.createDiagnostics(new ErrorForwarder(Host));
-  InspectedCodeGen Action(Context, InspectAST);
-  Device.ExecuteAction(Action);
-  return Host.getDiagnostics().hasErrorOccurred() ? nullptr : Action.takeModule();
+CudaCompile::~CudaCompile() {
+  if (Thread)
+    Handover.set_value({});
+}
+
+std::unique_ptr<llvm::Module> CudaCompile::finish(Rest Given,
+                                                  std::unique_ptr<llvm::LLVMContext> &Context) {
+  Handover.set_value(Given);
+  Thread.reset();
+  DiagnosticsEngine &Diags = Host.getDiagnostics();
+  if (!Work->Invocation)
+    reportError(Diags, "Clang refuses kcc's options for the device compile");
+  for (const auto &[Where, Message] : Work->Diagnostics.Errors)
+    reportError(Diags,
+                "a file with kernels is also parsed for the device, where this fails: " + Message +
+                    "; move this code to a file without kernels",
+                locate(Host.getSourceManager(), Where.File, Where.Line));
+  if (Diags.hasErrorOccurred())
+    return nullptr;
+  Context = std::move(Work->Context);
+  return std::move(Work->IR);
 }
 
 } // namespace kcc::detail

@@ -11,12 +11,11 @@ namespace kcc::detail {
 /// for mixed types first converts them to the result's type, as the builtin's call will.
 static std::string builtinFor(const CallExpr &Call, ASTContext &Context) {
   std::string Name = "__builtin_" + mathFunctionName(Call);
-  const auto Found = Context.Idents.find(Name);
-  if (Found == Context.Idents.end() || !Found->second->getBuiltinID() ||
-      isHostOnlyFloat(Call.getType()))
+  const unsigned Id = Context.Idents.get(Name).getBuiltinID();
+  if (!Id || isHostOnlyFloat(Call.getType()))
     return "";
   ASTContext::GetBuiltinTypeError Unknown{};
-  const QualType Type = Context.GetBuiltinType(Found->second->getBuiltinID(), Unknown);
+  const QualType Type = Context.GetBuiltinType(Id, Unknown);
   const auto *Builtin = Type.isNull() ? nullptr : Type->getAs<FunctionProtoType>();
   // std::hypot also takes three arguments.
   if (!Builtin || Builtin->getNumParams() != Call.getNumArgs() ||

@@ -12,8 +12,8 @@ static void separateChevrons(const SourceRecord &Record, TokenEditor &Editor) {
       Editor.insertAfter(*Token, " ");
 }
 
-std::string rewriteToCuda(llvm::ArrayRef<Kernel> Kernels, const Reach &Reached,
-                          const SourceRecord &Record, const Options &Opts) {
+CudaSource rewriteToCuda(llvm::ArrayRef<Kernel> Kernels, const Reach &Reached,
+                         const SourceRecord &Record, const Options &Opts, const Preamble *Guess) {
   TokenEditor Editor(Record);
   rewriteEntries(Kernels, Editor);
   rewriteLoops(Reached, Editor);
@@ -23,8 +23,13 @@ std::string rewriteToCuda(llvm::ArrayRef<Kernel> Kernels, const Reach &Reached,
   else
     rewriteMathCalls(Reached, Editor);
   separateChevrons(Record, Editor);
-  return "#define __global__ __attribute__((__global__))\n" +
-         joinEditedFiles(Record, Editor.textEdits());
+
+  const std::string Prelude = "#define __global__ __attribute__((__global__))\n";
+  const std::vector<TextEdit> Edits = Editor.textEdits();
+  if (const auto Removals = Guess ? removalOf(*Guess, Record) : std::nullopt)
+    if (const std::optional<std::string> Rest = joinWithoutPreamble(Record, Edits, *Removals))
+      return {Prelude + *Rest, /*FollowsPreamble=*/true};
+  return {Prelude + joinEditedFiles(Record, Edits)};
 }
 
 } // namespace kcc::detail

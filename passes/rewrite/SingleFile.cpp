@@ -11,10 +11,11 @@ namespace {
 
 class Joiner {
 public:
-  Joiner(const SourceRecord &Record, ArrayRef<TextEdit> Edits)
-      : Record(Record), PP(*Record.PP), Sources(PP.getSourceManager()), Edits(Edits) {
+  Joiner(const SourceRecord &Record, ArrayRef<TextEdit> Edits, ArrayRef<TextEdit> Removals)
+      : Record(Record), PP(*Record.PP), Sources(PP.getSourceManager()), Edits(Edits),
+        Removals(Removals) {
     Inlined.insert(Sources.getMainFileID());
-    for (const TextEdit &Edit : Edits)
+    for (const TextEdit &Edit : llvm::concat<const TextEdit>(Edits, Removals))
       inlineWithIncluders(fileOf(Edit.Range));
     // An inlined header is no longer known to #pragma once, so its later #includes must go too.
     for (size_t Before = 0; Before != Inlined.size();) {
@@ -23,6 +24,12 @@ public:
         if (repeatsInlinedFile(I))
           inlineWithIncluders(fileOf(I.Directive));
     }
+  }
+
+  bool removesEditedHeader() const {
+    return llvm::any_of(Record.Inclusions, [&](const Inclusion &I) {
+      return isRemoved(I) && (isInlined(I) || repeatsInlinedFile(I));
+    });
   }
 
   std::string join() const {
@@ -53,15 +60,19 @@ private:
     return I.Entered.isValid() && Inlined.contains(I.Entered);
   }
 
+  bool isRemoved(const Inclusion &I) const {
+    return llvm::any_of(Removals, [&](const TextEdit &Removal) {
+      return Removal.Range.getBegin() <= I.Directive.getBegin() &&
+             I.Directive.getBegin() < Removal.Range.getEnd();
+    });
+  }
+
   std::string replacementFor(const Inclusion &I) const {
     if (isInlined(I))
       return render(I.Entered) + "\n";
     if (repeatsInlinedFile(I))
       return "";
-    SmallString<256> Path = I.File.getName();
-    PP.getFileManager().makeAbsolutePath(Path);
-    llvm::sys::path::remove_dots(Path);
-    return ("#include \"" + Path + "\"").str();
+    return "#include " + quotedPath(PP.getFileManager(), I.File.getName());
   }
 
   std::string render(FileID File) const {
@@ -75,11 +86,15 @@ private:
     };
     if (constexpr StringRef ByteOrderMark = "\xEF\xBB\xBF"; Original.starts_with(ByteOrderMark))
       Buffer.RemoveText(0, ByteOrderMark.size());
-    for (const TextEdit &Edit : Edits)
+    for (const TextEdit &Edit : llvm::concat<const TextEdit>(Edits, Removals))
       if (fileOf(Edit.Range) == File)
         Replace(Edit.Range, Edit.Text);
+    llvm::DenseSet<SourceLocation> Probed; // A macro may use its argument twice.
+    for (const auto &[Name, Found] : Record.Probes)
+      if (fileOf(Name) == File && Probed.insert(Name.getBegin()).second)
+        Replace(Name, quotedPath(PP.getFileManager(), Found ? Found->getName() : "/dev/null/none"));
     for (const Inclusion &I : Record.Inclusions) {
-      if (fileOf(I.Directive) != File)
+      if (fileOf(I.Directive) != File || isRemoved(I))
         continue;
       if (isInlined(I))
         Replace(I.Directive, replacementFor(I) + lineMarker(Sources, I.Directive.getEnd()));
@@ -95,7 +110,7 @@ private:
   const SourceRecord &Record;
   Preprocessor &PP;
   const SourceManager &Sources;
-  ArrayRef<TextEdit> Edits;
+  ArrayRef<TextEdit> Edits, Removals;
   llvm::DenseSet<FileID> Inlined;
   llvm::DenseSet<const FileEntry *> InlinedOnce;
 };
@@ -103,7 +118,22 @@ private:
 } // namespace
 
 std::string joinEditedFiles(const SourceRecord &Record, ArrayRef<TextEdit> Edits) {
-  return Joiner(Record, Edits).join();
+  return Joiner(Record, Edits, {}).join();
+}
+
+std::optional<std::string> joinWithoutPreamble(const SourceRecord &Record, ArrayRef<TextEdit> Edits,
+                                               ArrayRef<TextEdit> Removals) {
+  const Joiner Files(Record, Edits, Removals);
+  if (Files.removesEditedHeader())
+    return std::nullopt;
+  return Files.join();
+}
+
+std::string quotedPath(const FileManager &Files, StringRef File) {
+  SmallString<256> Path = File;
+  Files.makeAbsolutePath(Path);
+  llvm::sys::path::remove_dots(Path);
+  return ("\"" + Path + "\"").str();
 }
 
 } // namespace kcc::detail

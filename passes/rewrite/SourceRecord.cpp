@@ -27,6 +27,16 @@ public:
         {CharSourceRange::getCharRange(Hash, End), *File, FileID(), !IsAngled || IsNext});
   }
 
+  void HasInclude(SourceLocation Name, StringRef, bool IsAngled, OptionalFileEntryRef File,
+                  SrcMgr::CharacteristicKind) override {
+    if (IsAngled || Name.isInvalid())
+      return;
+    const CharSourceRange Written = Lexer::makeFileCharRange(
+        CharSourceRange::getTokenRange(Name), PP.getSourceManager(), PP.getLangOpts());
+    if (Written.isValid())
+      Record.Probes.push_back({Written, File});
+  }
+
   void LexedFileChanged(FileID File, LexedFileChangeReason Reason, SrcMgr::CharacteristicKind,
                         FileID, SourceLocation) override {
     if (Reason == LexedFileChangeReason::EnterFile && !Record.Inclusions.empty() &&

@@ -22,6 +22,12 @@ struct Inclusion {
   bool DependsOnIncluder;
 };
 
+/// A `__has_include` with a quoted name, whose meaning changes in the same way.
+struct Probe {
+  clang::CharSourceRange Name;
+  clang::OptionalFileEntryRef Found;
+};
+
 struct SourceRecord {
   /// Starts recording. The record must outlive the preprocessor's work.
   void attachTo(clang::Preprocessor &Source);
@@ -34,6 +40,7 @@ struct SourceRecord {
   /// Each '<<' that a '<' follows at once, which CUDA would read as the start of a launch.
   std::vector<clang::SourceLocation> ChevronStarts;
   std::vector<Inclusion> Inclusions;
+  std::vector<Probe> Probes;
 };
 
 } // namespace kcc::detail

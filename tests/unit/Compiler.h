@@ -5,6 +5,9 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
+#include <sstream>
+
 namespace kcc::test {
 
 class Compiler : public testing::Test {
@@ -28,6 +31,16 @@ protected:
     const CommandResult Result = Folder.run(Command);
     EXPECT_EQ(Result.Status, 1) << Command << "\n" << Result;
     return Result.Err;
+  }
+
+  /// Compiles app.cpp, and gives the names of kcc's events in the trace.
+  std::set<std::string> eventsOf(const std::string &Flags = "") const {
+    output(kcc() + "-ftime-trace -c app.cpp " + Flags);
+    std::istringstream Lines(output(R"(grep -oP '"Total kcc \K[^"]*' app.json || true)"));
+    std::set<std::string> Names;
+    for (std::string Name; std::getline(Lines, Name);)
+      Names.insert(Name);
+    return Names;
   }
 
   bool has(const std::string &Program) const {

@@ -31,6 +31,37 @@ TEST_F(Compiler, EmitsCudaThatItsOwnCommandCompiles) {
               AllOf(HasSubstr("ptx_kernel"), HasSubstr("12345")));
 }
 
+TEST_F(Compiler, DeviceFindsTheSameOptionalHeadersAsTheHost) {
+  Folder.write("elsewhere.h", "");
+  Folder.write("sub/beside.h", "");
+  Folder.write("sub/deep/deep.h", "");
+  Folder.write("sub/deep/kernel.h", R"(
+#define NAME "deep.h"
+#if __has_include(NAME) && !__has_include("beside.h")
+#define HAS_DEEP
+#endif
+[[kernel]] inline void deep() {})");
+  Folder.write("sub/app.cpp", R"(
+#include "deep/kernel.h"
+#define HAS_BESIDE __has_include("beside.h")
+#if HAS_BESIDE && !__has_include("elsewhere.h") && defined(HAS_DEEP)
+constexpr int Value = 12345;
+#else
+constexpr int Value = 0;
+#endif
+[[kernel]] void fill(int *P) { *P = Value; })");
+  EXPECT_THAT(output(kcc() + "--emit=ptx sub/app.cpp"), HasSubstr("12345"));
+}
+
+TEST_F(Compiler, BlamesOnlyTheLibraryCodeThatSurvives) {
+  Folder.write("dead.h", "int unused();\ninline int dead(int N) { return N ? unused() : 0; }");
+  Folder.write("live.h", "int needed();\ninline int live() { return needed(); }");
+  Folder.write("app.cpp", "#include \"dead.h\"\n#include \"live.h\"\n"
+                          "[[kernel]] void k(int *P) { *P = dead(0) + live(); }");
+  EXPECT_THAT(failure(kcc() + "-c app.cpp"),
+              AllOf(HasSubstr("'needed' has no definition"), Not(HasSubstr("'unused'"))));
+}
+
 TEST_F(Compiler, EmitsTheOldestPtxWithGlobalAccesses) {
   writeApp(Damping);
   EXPECT_THAT(output(kcc() + "--emit=ptx app.cpp"),

@@ -1,0 +1,13 @@
+// What the file's own launches suggest about each kernel's blocks.
+#pragma once
+
+#include "frontend/Kernel.h"
+
+namespace kcc::detail {
+
+/// Sets the `LikelyBlock` of each kernel that the file launches with a block whose shape looks
+/// constant. It is only a guess: the variables that spell it may change, and other files may launch.
+void guessBlockShapes(llvm::ArrayRef<Kernel> Kernels,
+                      llvm::MutableArrayRef<KernelDescription> Descriptions);
+
+} // namespace kcc::detail

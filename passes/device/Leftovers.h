@@ -1,0 +1,20 @@
+// Uses of what no device has, such as a function without a definition.
+#pragma once
+
+#include "passes/device/Program.h"
+
+namespace kcc::detail {
+
+struct Leftover {
+  std::string What;
+  SourcePlace Place;
+  SourcePlace Innermost; ///< In whichever file spells it, library or not.
+};
+
+/// Needs simplified code. Optimises harder if there are any leftovers, since libraries keep such
+/// code on paths that are never taken.
+void removeAvoidableLeftovers(DeviceProgram &Program);
+
+std::vector<Leftover> findLeftovers(const DeviceProgram &Program);
+
+} // namespace kcc::detail

@@ -1,0 +1,65 @@
+#include "plugins/Delivery.h"
+
+#include "frontend/Diagnostics.h"
+#include "plugins/Backends.h"
+#include "plugins/Embed.h"
+#include "plugins/Report.h"
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/TimeProfiler.h>
+
+using namespace clang;
+
+namespace kcc::detail {
+namespace {
+
+/// After an error in the host's code nothing asks for the images, but no thread may outlive Clang.
+class WaitAtEnd : public PPCallbacks {
+public:
+  explicit WaitAtEnd(std::shared_ptr<Backends> Running) : Running(std::move(Running)) {}
+  void EndOfMainFile() override { consumeError(Running->wait()); }
+
+private:
+  std::shared_ptr<Backends> Running;
+};
+
+/// Gives nothing after reporting an error.
+std::optional<Images> waitForImages(CompilerInstance &Host, Backends &Running) {
+  const llvm::TimeTraceScope Timer("kcc wait for the devices' code");
+  if (llvm::Error E = Running.wait()) {
+    reportError(Host.getDiagnostics(), toString(std::move(E)));
+    return std::nullopt;
+  }
+  Images Compiled;
+  Running.copyTo(Compiled);
+  const SourceManager &Sources = Host.getSourceManager();
+  Compiled.SourceFile =
+      Sources.getBufferName(Sources.getLocForStartOfFile(Sources.getMainFileID()));
+  const SanitizerSet Sanitizers = Host.getLangOpts().Sanitize;
+  if (Sanitizers.has(SanitizerKind::Address))
+    Compiled.Sanitizers.push_back(llvm::Attribute::SanitizeAddress);
+  if (Sanitizers.has(SanitizerKind::Memory))
+    Compiled.Sanitizers.push_back(llvm::Attribute::SanitizeMemory);
+  return Compiled;
+}
+
+} // namespace
+
+void printReport(CompilerInstance &Host, Backends &Running, ReportFormat Format) {
+  if (const std::optional<Images> Compiled = waitForImages(Host, Running))
+    writeReport(llvm::outs(), Format, *Compiled, Running.gpu().Oldest);
+}
+
+void embedWhenReady(CompilerInstance &Host, std::shared_ptr<Backends> Running) {
+  // Under plain -ffp-contract=fast the host's back end would fuse the kernels' arithmetic too.
+  if (LangOptions &Language = Host.getLangOpts();
+      Language.getDefaultFPContractMode() == LangOptions::FPM_Fast)
+    Language.setDefaultFPContractMode(LangOptions::FPM_FastHonorPragmas);
+  Host.getPreprocessor().addPPCallbacks(std::make_unique<WaitAtEnd>(Running));
+  embedAfterOptimising(Host.getCodeGenOpts(), [&Host, Running = std::move(Running)] {
+    return waitForImages(Host, *Running);
+  });
+}
+
+} // namespace kcc::detail
