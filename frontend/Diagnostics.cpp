@@ -2,6 +2,7 @@
 
 #include <clang/Basic/FileManager.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Basic/SourceManagerInternals.h>
 #include <llvm/ADT/Twine.h>
 
 using namespace clang;
@@ -39,14 +40,40 @@ void reportError(DiagnosticsEngine &Diags, const llvm::Twine &Text, SourceLocati
   Diags.Report(Where, Diags.getCustomDiagID(DiagnosticsEngine::Error, "%0")) << Text.str();
 }
 
-SourceLocation locate(const SourceManager &Sources, StringRef File, unsigned Line) {
+/// Where a #line directive gives a line this name and number.
+static SourceLocation locateRenumbered(const SourceManager &Sources, StringRef File,
+                                       unsigned Line) {
+  // Clang has no const accessor for the table.
+  for (const auto &[Physical, Directives] : const_cast<SourceManager &>(Sources).getLineTable())
+    for (const LineEntry &Directive : Directives) {
+      if (Directive.LineNo > Line || !Sources.getFileEntryRefForID(Physical))
+        continue;
+      const unsigned First = Sources.getLineNumber(Physical, Directive.FileOffset) + 1;
+      const SourceLocation Start =
+          Sources.translateLineCol(Physical, First + (Line - Directive.LineNo), 1);
+      const PresumedLoc Named = Sources.getPresumedLoc(Start);
+      if (Named.isValid() && Named.getLine() == Line && File.ends_with(Named.getFilename()))
+        return Start;
+    }
+  return {};
+}
+
+static SourceLocation locatePhysical(const SourceManager &Sources, StringRef File, unsigned Line) {
   const OptionalFileEntryRef Entry = Sources.getFileManager().getOptionalFileRef(File);
   const FileID Found = File == "<stdin>" ? Sources.getMainFileID()
                        : Entry           ? Sources.translateFile(*Entry)
                                          : FileID();
-  if (Found.isInvalid() || Line == 0)
+  return Found.isValid() ? Sources.translateLineCol(Found, Line, 1) : SourceLocation();
+}
+
+SourceLocation locate(const SourceManager &Sources, StringRef File, unsigned Line) {
+  if (Line == 0)
     return {};
-  const SourceLocation Start = Sources.translateLineCol(Found, Line, 1);
+  SourceLocation Start = locateRenumbered(Sources, File, Line);
+  if (Start.isInvalid())
+    Start = locatePhysical(Sources, File, Line);
+  if (Start.isInvalid())
+    return {};
   return Start.getLocWithOffset(std::strspn(Sources.getCharacterData(Start), " \t"));
 }
 

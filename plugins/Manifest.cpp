@@ -21,6 +21,7 @@ std::string languageOf(const CompilerInstance &Compiler) {
   LangOptions &Language = Only.getLangOpts() = Compiler.getLangOpts();
   // These reach a parse only through their macros, if at all.
   Language.PICLevel = Language.PIE = 0;
+  Language.SemanticInterposition = Language.HalfNoSemanticInterposition = false;
   Language.CFProtectionBranch = Language.CFProtectionReturn = false;
   Language.setStackProtector(LangOptions::SSPOff);
   Language.CompilingPCH = Language.PCHInstantiateTemplates = false;

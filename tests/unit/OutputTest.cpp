@@ -62,6 +62,15 @@ TEST_F(Compiler, BlamesOnlyTheLibraryCodeThatSurvives) {
               AllOf(HasSubstr("'needed' has no definition"), Not(HasSubstr("'unused'"))));
 }
 
+TEST_F(Compiler, LateErrorsFollowLineDirectives) {
+  writeApp(R"(#line 50 "page.md"
+[[kernel]] void last(std::span<int> X) {
+  for (auto I : kcc::grid(X.size())) X[I] = 1;
+  X[0] = 2;
+})");
+  EXPECT_THAT(failure(kcc() + "-c app.cpp"), testing::StartsWith("page.md:52:3: error: every"));
+}
+
 TEST_F(Compiler, EmitsTheOldestPtxWithGlobalAccesses) {
   writeApp(Damping);
   EXPECT_THAT(output(kcc() + "--emit=ptx app.cpp"),
