@@ -84,7 +84,9 @@ private:
     for (const abi::word_condition &C : Fast.Conditions)
       Conditions.push_back(record<abi::word_condition>(
           {u32(C.offset), u32(C.size), u64(C.least), u64(C.most), u64(C.alignment)}));
-    const uint32_t Flags = Fast.CanFail ? K.Flags : K.Flags & ~abi::can_fail;
+    uint32_t Flags = Fast.CanFail ? K.Flags : K.Flags & ~abi::can_fail;
+    if (Fast.IsUneven)
+      Flags |= abi::uneven_work;
     return constant(record<abi::fast_entry>({text(fastEntryName(K.Entry)), array(Conditions),
                                              u64(Conditions.size()), u64(Fast.MaxThreads),
                                              u32(Fast.Needs), u32(Flags)}));

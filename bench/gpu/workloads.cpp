@@ -56,7 +56,7 @@ memory<float> floats(std::size_t count, float low = 0, float high = 1) {
 /// The compilers fuse different multiplications, so the last bits differ. Where a branch depends
 /// on those, a share of `outliers` may differ altogether.
 template <class T>
-std::function<bool()> close(memory<T> ours, memory<T> theirs, double tolerance,
+std::function<bool()> close(const memory<T> &ours, const memory<T> &theirs, double tolerance,
                             double outliers = 0) {
   return [=] {
     const std::vector<T> a = ours.owner->to_vector(), b = theirs.owner->to_vector();

@@ -3,6 +3,8 @@
 #include "passes/device/Utilities.h"
 #include "passes/nvptx/ArgumentBlock.h"
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -144,9 +146,22 @@ uint64_t tuneGridLoops(Function &Thread, const KernelDescription &Kernel, Condit
   return MaxFlatThreads / Run;
 }
 
-/// As {general entry, [needs, most threads, then five numbers for each condition]}.
+/// Whether the thread does nothing but one loop, which has loops inside.
+bool isUneven(Function &Thread, const KernelDescription &Kernel) {
+  const DominatorTree Dominators(Thread);
+  const LoopInfo Loops(Dominators);
+  if ((Kernel.Flags & abi::uses_thread_index) || Loops.getTopLevelLoops().size() != 1 ||
+      Loops.getTopLevelLoops().front()->isInnermost())
+    return false;
+  return none_of(instructions(Thread), [&](const Instruction &I) {
+    const Origins Written = footprintOf(I, Kernel).Writes;
+    return (Written.Arguments.any() || Written.Unknown) && !Loops.getLoopFor(I.getParent());
+  });
+}
+
+/// As {general entry, [needs, most threads, unevenness, then five numbers for each condition]}.
 void note(Module &M, StringRef Entry, const FastEntry &Fast) {
-  SmallVector<uint64_t> Numbers{Fast.Needs, Fast.MaxThreads};
+  SmallVector<uint64_t> Numbers{Fast.Needs, Fast.MaxThreads, Fast.IsUneven};
   for (const abi::word_condition &C : Fast.Conditions)
     Numbers.append({C.offset, C.size, C.least, C.most, C.alignment});
   LLVMContext &Context = M.getContext();
@@ -175,6 +190,7 @@ void addFastThread(Function &Thread, const KernelDescription &Kernel, Optimiser 
       Kernel.FixedBlock[2] <= 1) {
     Fast.Needs |= abi::flat_launch;
     Fast.MaxThreads = tuneGridLoops(Copy, Kernel, Required, Opt, Fast.Needs);
+    Fast.IsUneven = isUneven(Copy, Kernel);
   } else {
     Required.simplifyLoads(Copy);
   }
@@ -206,7 +222,7 @@ StringMap<FastEntry> fastEntriesOf(const Module &Lowered) {
     uint64_t Index = 0;
     const auto Next = [&] { return Numbers.getElementAsInteger(Index++); };
     const auto Next32 = [&] { return static_cast<uint32_t>(Next()); };
-    FastEntry &Fast = Entries[Entry] = {{}, Next32(), Next()};
+    FastEntry &Fast = Entries[Entry] = {{}, Next32(), Next(), Next() != 0};
     while (Index < Numbers.getNumElements())
       Fast.Conditions.push_back({Next32(), Next32(), Next(), Next(), Next()});
     // The conditions often rule out every failure, and the launch then need not fetch the log.

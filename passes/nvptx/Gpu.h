@@ -19,6 +19,7 @@ struct FastEntry {
   std::vector<abi::word_condition> Conditions;
   uint32_t Needs = 0;
   uint64_t MaxThreads = 0;
+  bool IsUneven = false;
   bool CanFail = true;
 };
 

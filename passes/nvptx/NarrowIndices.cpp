@@ -235,8 +235,8 @@ void narrowGridLoops(Function &Thread, Conditions &Required) {
         Digits.push_back(*Found);
     // Three extents this small cannot overflow their product, which spares the loop its check.
     constexpr uint64_t SmallSide = 1 << 21;
-    if (!(Digits.size() == 3 && limitExtents(Digits, SmallSide, Required)) &&
-        !limitExtents(Digits, LargestSmallIndex, Required))
+    const bool IsSmallBox = Digits.size() == 3 && limitExtents(Digits, SmallSide, Required);
+    if (!IsSmallBox && !limitExtents(Digits, LargestSmallIndex, Required))
       continue;
     for (const Digit &D : Digits)
       if (!is_contained(map_range(Chosen, [](const Digit &Seen) { return Seen.Position; }),

@@ -139,6 +139,8 @@ enum kernel_flags : uint32_t {
   checked = 1U << 7,
   /// The descriptor goes on as far as `fast`.
   has_fast_entry = 1U << 8,
+  /// Its iterations may differ much in cost, and more threads add no work. For a fast entry.
+  uneven_work = 1U << 9,
 };
 
 inline constexpr uint32_t gang_block = 16;

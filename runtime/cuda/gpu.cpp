@@ -7,6 +7,8 @@
 #include "runtime/cuda/gpu_kernel.hpp"
 #include "runtime/cuda/gpu_queue.hpp"
 
+#include <algorithm>
+
 namespace kcc::detail::cuda {
 namespace {
 
@@ -73,8 +75,16 @@ void gpu::copy_within(void *to, const void *from, size_t bytes) {
                 default_stream);
 }
 
-shape gpu::filling_shape(kernel_code &code, std::optional<dim3> block, std::uint64_t) {
-  return code.cache.get<gpu_kernel>(slot, *this, code).filling_shape(block);
+shape gpu::filling_shape(kernel_code &code, std::optional<dim3> block,
+                         std::uint64_t footprint_bytes) {
+  shape filling = code.cache.get<gpu_kernel>(slot, *this, code).filling_shape(block);
+  // The hardware balances the load only among blocks that have yet to start.
+  if (code.flags & abi::uneven_work) {
+    constexpr std::uint64_t bytes_per_thread = 32, most_waves = 16;
+    const std::uint64_t wave_bytes = filling.grid.x * volume(filling.block) * bytes_per_thread;
+    filling.grid.x *= std::clamp<std::uint64_t>(footprint_bytes / wave_bytes, 1, most_waves);
+  }
+  return filling;
 }
 
 std::uint64_t gpu::resident_blocks(kernel_code &code, const shape &wanted) {

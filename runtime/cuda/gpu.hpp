@@ -44,7 +44,8 @@ public:
   void download(void *host, const void *from, size_t bytes) override;
   void copy_within(void *to, const void *from, size_t bytes) override;
   [[nodiscard]] size_t max_shared_bytes() const override { return properties_.max_shared_bytes; }
-  shape filling_shape(kernel_code &code, std::optional<dim3> block, std::uint64_t) override;
+  shape filling_shape(kernel_code &code, std::optional<dim3> block,
+                      std::uint64_t footprint_bytes) override;
   std::uint64_t resident_blocks(kernel_code &code, const shape &wanted) override;
   outcome run(const launch_request &request) override;
   std::shared_ptr<queue> make_queue(std::optional<CUstream> native) override;

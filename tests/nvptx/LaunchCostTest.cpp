@@ -79,6 +79,20 @@ template <class Action> Cost warmCostOf(Action Run) {
   kcc::sync_grid();
 }
 
+[[kernel]] void triangles(int Count, std::span<int> Y) {
+  for (const int I : kcc::grid(Count))
+    for (int K = 0; K < Y[0]; ++K)
+      Y[I + 1] += K * Y[I + 1] + I;
+}
+
+[[kernel]] void totalOfTriangles(int Count, std::span<int> Y) {
+  int Total = 0;
+  for (const int I : kcc::grid(Count))
+    for (int K = 0; K < Y[I + 1]; ++K)
+      Total += K * Total + I;
+  kcc::atomic_add(Y[0], Total);
+}
+
 using Calls = decltype(Cost::Calls);
 
 TEST(LaunchCost, APlainCallOnlyLaunchesAndWaits) {
@@ -111,6 +125,18 @@ TEST(LaunchCost, ABusyStreamTakesOnlyItsOwnLock) {
   EXPECT_EQ(Each.Allocations, 0);
   EXPECT_EQ(Each.Locks, 1);
   EXPECT_EQ(Each.Calls, (Calls{{"cuLaunchKernel", 1}}));
+}
+
+TEST(LaunchCost, OnlyLargeAndUnevenWorkGetsMoreThreadsThanFit) {
+  kcc::buffer<int> Small(8), Large(1 << 20);
+  const auto InstructionsOf = [](auto Kernel, std::span<int> Y) {
+    const auto SoFar = simulator<std::size_t()>("gpusimThreadInstructions");
+    const std::size_t Before = SoFar();
+    Kernel(1, Y);
+    return static_cast<double>(SoFar() - Before);
+  };
+  EXPECT_NEAR(InstructionsOf(triangles, Large) / InstructionsOf(triangles, Small), 16, 0.5);
+  EXPECT_EQ(InstructionsOf(totalOfTriangles, Large), InstructionsOf(totalOfTriangles, Small));
 }
 
 TEST(LaunchCost, StagingMemoryComesFromPools) {
