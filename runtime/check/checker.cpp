@@ -48,19 +48,6 @@ void order_memory(meeting &group, launch_state &launch) {
   group.gathered.clear();
 }
 
-/// The stacks of a block do not fit in the nearest cache, and the order of turns is known.
-void warm_up_next(thread_state &self) {
-  constexpr unsigned threads_ahead = 2;
-  constexpr int line = 64, lines = 3;
-  self.stack_in_use = static_cast<const char *>(__builtin_frame_address(0));
-  if (self.number + threads_ahead >= self.block->threads.size())
-    return;
-  const std::uintptr_t stack =
-      address_of(self.block->threads[self.number + threads_ahead].stack_in_use);
-  for (int offset = -lines * line; offset < lines * line; offset += line)
-    __builtin_prefetch(pointer_to(stack + offset));
-}
-
 std::uint32_t wait(abi::cpu_thread *caller, wait_kind kind, std::uint32_t value,
                    std::uint32_t lane) {
   thread_state &self = *static_cast<thread_state *>(caller);
@@ -74,7 +61,6 @@ std::uint32_t wait(abi::cpu_thread *caller, wait_kind kind, std::uint32_t value,
     if (stops_block || kind == wait_kind::warp)
       (stops_block ? block.barriers : *self.warp).gathered.add(self.acquired);
 
-    warm_up_next(self);
     value = self.scheduled->wait(self.scheduled, kind, value, lane);
 
     if (launch.finding && stops_block)

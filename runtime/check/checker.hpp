@@ -38,7 +38,6 @@ struct thread_state : abi::checked_thread {
   meeting *warp;
   abi::cpu_thread *scheduled; ///< The same thread, as its team knows it.
   std::uintptr_t stack_top;
-  const void *stack_in_use; ///< At its latest wait.
   unsigned number;
 
   /// The stamp of its accesses, without a place.

@@ -182,8 +182,9 @@ runner_lease::runner_lease(std::size_t count, abi::cpu_entry entry, const launch
 }
 
 runner_lease::~runner_lease() {
+  // AddressSanitizer would still guard the frames that a failure has left on a stack.
   std::size_t kept = 0, bytes = 0;
-  while (kept < std::min(count_, kept_runners) &&
+  while (kept < std::min(count_, kept_runners) && all_[kept]->has_finished() &&
          (bytes += all_[kept]->reserved_bytes()) <= kept_bytes)
     ++kept;
   if (kept < count_)

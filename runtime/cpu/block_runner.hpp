@@ -38,6 +38,7 @@ public:
 
   /// Why the block failed, unless the kernel's log tells.
   [[nodiscard]] const outcome &problem() const { return problem_; }
+  [[nodiscard]] bool has_finished() const { return status_ == status::finished; }
   [[nodiscard]] std::size_t reserved_bytes() const;
 
 private:
