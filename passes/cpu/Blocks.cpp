@@ -1,12 +1,18 @@
 #include "passes/cpu/Blocks.h"
 
 #include "passes/cpu/Barriers.h"
+#include "passes/cpu/Entries.h"
 #include "passes/cpu/SharedMemory.h"
+#include "passes/cpu/simd/GuardCostlyArms.h"
 #include "passes/cpu/simd/Vectorise.h"
+#include "passes/device/BlockShape.h"
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include <map>
 
 using namespace llvm;
 
@@ -54,6 +60,8 @@ static StringRef loopOverThreads(Function &Thread, KernelDescription &Kernel,
       return "a local variable is aligned to more than 128 bytes";
     Kernel.CpuBarrierPath = "loops";
   }
+  if (WantsLanes)
+    simd::guardCostlyArms(Thread);
   const std::optional<Cuts> Regions = splitAtBarriers(Thread);
   if (!Regions)
     return "threads may wait at different places";
@@ -64,70 +72,65 @@ static StringRef loopOverThreads(Function &Thread, KernelDescription &Kernel,
   return "";
 }
 
-/// A function (arguments, block) or (arguments, block, thread), with \p B placed before its return.
-static Function &addWrapper(IRBuilder<> &B, Function &Inner, const KernelDescription &Kernel,
-                            unsigned ParameterCount) {
-  const SmallVector<Type *> Parameters(ParameterCount, B.getPtrTy());
-  Function &Wrapper = *Function::Create(FunctionType::get(B.getVoidTy(), Parameters, false),
-                                        GlobalValue::ExternalLinkage, "", Inner.getParent());
-  Wrapper.takeName(&Inner);
-  Inner.setName(Kernel.Entry + ".inner");
-  Inner.setLinkage(GlobalValue::InternalLinkage);
-  Wrapper.setDoesNotThrow();
-  // Nothing writes either while a block runs, which lets their fields stay in registers.
-  for (const unsigned Index : {0, 1}) {
-    Wrapper.addParamAttr(Index, Attribute::NoAlias);
-    Wrapper.addParamAttr(Index, Attribute::ReadOnly);
-  }
-  Wrapper.addDereferenceableParamAttr(0, Kernel.ArgumentBytes);
-  Wrapper.addDereferenceableParamAttr(1, sizeof(abi::cpu_block));
-  Wrapper.addParamAttr(0, Attribute::getWithAlignment(B.getContext(), Align(ArgumentAlignment)));
-  Wrapper.addParamAttr(1, Attribute::getWithAlignment(B.getContext(), Align::Of<abi::cpu_block>()));
-  B.SetInsertPoint(BasicBlock::Create(B.getContext(), "", &Wrapper));
-  B.SetCurrentDebugLocation(describeAsArtificial(Wrapper, Inner));
-  B.SetInsertPoint(B.CreateRetVoid());
-  return Wrapper;
+static void buildBlock(Module &M, KernelDescription &Kernel, TargetMachine &Machine,
+                       SimdPolicy Policy) {
+  if (Kernel.CpuBarrierObstacle.empty())
+    Kernel.CpuBarrierObstacle =
+        loopOverThreads(*M.getFunction(Kernel.Entry), Kernel, Machine, Policy);
+  if (!Kernel.CpuBarrierObstacle.empty())
+    Kernel.CpuBarrierPath = "general";
 }
 
-static void addEntry(Function &Body, const KernelDescription &Kernel) {
-  const bool OwnStacks = !Kernel.CpuBarrierObstacle.empty();
-  IRBuilder<> B(Body.getContext());
-  Constant *Table = ConstantDataArray::get(B.getContext(), Kernel.SharedOffsets);
-  auto *Offsets = new GlobalVariable(*Body.getParent(), Table->getType(), /*isConstant=*/true,
-                                     GlobalValue::PrivateLinkage, Table, "kcc.shared.offsets");
-  Body.addFnAttr(Attribute::AlwaysInline);
-  Function &Runner = addWrapper(B, Body, Kernel, OwnStacks ? 3 : 2);
-  Value *Thread = ConstantPointerNull::get(B.getPtrTy());
-  Value *GangSize = B.getInt32(1);
-  if (Kernel.CpuGangSize != 1)
-    GangSize = B.CreateSelect(simd::askHasLanes(B), B.getInt32(Kernel.CpuGangSize), GangSize);
-  callLibrary(B, "kcc_cpu_run",
-              {Runner.getArg(0), Runner.getArg(1), OwnStacks ? Runner.getArg(2) : Thread, &Body,
-               Offsets, B.getInt32(Kernel.SharedBytes), B.getInt32(Kernel.CpuRunLength), GangSize});
-  if (OwnStacks) {
-    Function &Entry = addWrapper(B, Runner, Kernel, 2);
-    callLibrary(B, "kcc_cpu_start_threads", {Entry.getArg(0), Entry.getArg(1), &Runner});
-  }
+/// Regions between barriers are short, so they gain most from a constant shape. Gives a copy of the
+/// kernel for the shape that it is likely to get, unless that would take the general path.
+static std::optional<KernelDescription> buildTwin(Module &M, const KernelDescription &Kernel,
+                                                  TargetMachine &Machine, SimdPolicy Policy) {
+  Function &Thread = *M.getFunction(Kernel.Entry);
+  if (Kernel.LikelyBlock[0] == 0 || Policy == SimdPolicy::Never ||
+      !Kernel.CpuBarrierObstacle.empty() || none_of(calleesOf(Thread), isWait) ||
+      !inlineBarrierCallers(Thread).empty())
+    return std::nullopt;
+  ValueToValueMapTy Unused;
+  Function &Copy = *CloneFunction(&Thread, Unused);
+  KernelDescription Twin = Kernel;
+  Twin.Entry = Copy.getName();
+  Twin.FixedBlock = Kernel.LikelyBlock;
+  foldBlockShape(Copy, Twin.FixedBlock);
+  buildBlock(M, Twin, Machine, Policy);
+  if (Twin.CpuBarrierObstacle.empty())
+    return Twin;
+  Copy.eraseFromParent();
+  return std::nullopt;
 }
 
 void buildBlockEntries(Module &M, DeviceProgram &Program, TargetMachine &Machine,
                        SimdPolicy Policy) {
-  const MutableArrayRef<KernelDescription> Kernels = Program.Kernels;
-  for (KernelDescription &Kernel : Kernels) {
-    if (Kernel.CpuBarrierObstacle.empty())
-      Kernel.CpuBarrierObstacle =
-          loopOverThreads(*M.getFunction(Kernel.Entry), Kernel, Machine, Policy);
-    if (!Kernel.CpuBarrierObstacle.empty())
-      Kernel.CpuBarrierPath = "general";
+  std::map<const KernelDescription *, KernelDescription> Twins;
+  SmallVector<const KernelDescription *> Built;
+  for (KernelDescription &Kernel : Program.Kernels) {
+    const std::optional<KernelDescription> Twin = buildTwin(M, Kernel, Machine, Policy);
+    // Unless a plain call may choose another shape, the kernel's own code is only a fallback.
+    const bool IsFallback =
+        Twin && Policy == SimdPolicy::Auto && !(Kernel.Flags & abi::has_grid_loop);
+    buildBlock(M, Kernel, Machine, IsFallback ? SimdPolicy::Never : Policy);
+    Built.push_back(&Kernel);
+    if (Twin && Kernel.CpuBarrierObstacle.empty()) {
+      Kernel.ThreadStorageBytes = std::max(Kernel.ThreadStorageBytes, Twin->ThreadStorageBytes);
+      Kernel.CpuLanes = Twin->CpuLanes;
+      Kernel.CpuLanesObstacle = Twin->CpuLanesObstacle;
+      Built.push_back(&(Twins[&Kernel] = *Twin));
+    } else if (Twin) {
+      M.getFunction(Twin->Entry)->eraseFromParent();
+    }
   }
   for_each(M, lowerSharedAtomics);
-  for (const KernelDescription &Kernel : Kernels)
-    if (Kernel.CpuBarrierObstacle.empty() && keepsMemoryOnStack(Kernel.FixedBlock))
-      moveSharedToStack(*M.getFunction(Kernel.Entry), Program.Shared);
+  for (const KernelDescription *Kernel : Built)
+    if (Kernel->CpuBarrierObstacle.empty() && keepsMemoryOnStack(Kernel->FixedBlock))
+      moveSharedToStack(*M.getFunction(Kernel->Entry), Program.Shared);
   linkDeviceLibrary(M, KccCpuLibraryBegin, KccCpuLibraryEnd);
   passContextAsParameter(M);
-  for (const KernelDescription &Kernel : Kernels)
-    addEntry(*M.getFunction(Kernel.Entry), Kernel);
+  for (const KernelDescription &Kernel : Program.Kernels)
+    addEntry(M, Kernel, Twins.contains(&Kernel) ? &Twins[&Kernel] : nullptr);
   linkDeviceLibrary(M, KccCpuLibraryBegin, KccCpuLibraryEnd);
 }
 

@@ -10,6 +10,7 @@
 #include "passes/cpu/simd/LibraryCalls.h"
 #include "passes/cpu/simd/StridedLoads.h"
 #include "passes/cpu/simd/Vectorise.h"
+#include "passes/device/ModuleTask.h"
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
 #include "passes/math/Math.h"
@@ -20,6 +21,8 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+
+#include <deque>
 
 using namespace llvm;
 
@@ -66,15 +69,17 @@ static PipelineTuningOptions vectorising(const Options &Opts) {
 static ModulePassManager simplification(Optimiser &Opt) {
   ModulePassManager Passes = Opt.builder().buildModuleSimplificationPipeline(
       OptimizationLevel::O3, ThinOrFullLTOPhase::None);
-  FunctionPassManager Narrowing;
-  cantFail(Opt.builder().parsePassPipeline(Narrowing, "loop-simplify"));
-  Narrowing.addPass(NarrowLoops());
-  cantFail(
-      Opt.builder().parsePassPipeline(Narrowing, "simplifycfg,loop(indvars,loop-deletion),adce"));
-  Narrowing.addPass(InterleaveRows());
-  cantFail(Opt.builder().parsePassPipeline(Narrowing, "early-cse<memssa>"));
-  Narrowing.addPass(simd::LowerStridedLoads());
-  Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Narrowing)));
+  FunctionPassManager OnThreadLoops;
+  const auto AddLlvms = [&](StringRef Pipeline) {
+    cantFail(Opt.builder().parsePassPipeline(OnThreadLoops, Pipeline));
+  };
+  AddLlvms("loop-simplify");
+  OnThreadLoops.addPass(NarrowLoops());
+  AddLlvms("simplifycfg,loop(indvars,loop-deletion),adce");
+  OnThreadLoops.addPass(InterleaveRows());
+  AddLlvms("early-cse<memssa>"); // Merges the loads that the rows share.
+  OnThreadLoops.addPass(simd::LowerStridedLoads());
+  Passes.addPass(createModuleToFunctionPassAdaptor(std::move(OnThreadLoops)));
   return Passes;
 }
 
@@ -84,38 +89,26 @@ static bool hasLanes(const CpuVariant &Variant, const Options &Opts) {
          (Opts.CpuSimd == SimdPolicy::Auto && is_contained(Variant.Features, "avx2"));
 }
 
-static void settleLanes(Module &M, bool HasLanes, const TargetLibraryInfoImpl &Library,
-                        Optimiser &Opt) {
-  SmallSetVector<Function *, 8> Asking;
-  for (CallInst *Query : callsOf(M, simd::HasLanesQuery)) {
-    Asking.insert(Query->getFunction());
-    Query->replaceAllUsesWith(ConstantInt::getBool(M.getContext(), HasLanes));
-    Query->eraseFromParent();
-  }
-  FunctionPassManager Folding;
-  cantFail(Opt.builder().parsePassPipeline(
-      Folding, "sccp,instcombine<no-verify-fixpoint>,simplifycfg,adce"));
-  for (Function *F : Asking)
-    Folding.run(*F, Opt.functionAnalyses());
-  simd::lowerCallsOnLanes(M, Library);
-  Opt.functionAnalyses().clear();
-}
-
-static void addLanesTo(Vectorisation &Result, const KernelDescription &Kernel, bool HasLanes) {
+static void addLanesTo(Vectorisation &Result, const KernelDescription &Kernel,
+                       const CpuVariant &Variant, const Options &Opts) {
+  const bool HasLanes = hasLanes(Variant, Opts);
   Result.Succeeded |= HasLanes && Kernel.CpuLanes != 0;
-  if (HasLanes && !Kernel.CpuLanesObstacle.empty())
+  if (Opts.CpuSimd == SimdPolicy::Never)
+    Result.WhyNot = "SIMD is turned off";
+  else if (HasLanes && !Kernel.CpuLanesObstacle.empty())
     Result.WhyNot = Kernel.CpuLanesObstacle;
 }
 
-static CpuCode compileVariant(const Module &Simplified, const CpuVariant &Variant,
-                              TargetMachine &Machine, const DeviceProgram &Program,
-                              const Options &Opts) {
-  const std::unique_ptr<Module> M = CloneModule(Simplified);
+static CpuCode compileVariant(std::unique_ptr<Module> M, const CpuVariant &Variant,
+                              const DeviceProgram &Program, const Options &Opts) {
+  // Threads cannot share one.
+  const std::unique_ptr<TargetMachine> Machine = createMachine(M->getTargetTriple());
   setProcessor(*M, Variant);
   TargetLibraryInfoImpl Library(M->getTargetTriple());
   addVectorMath(Library, Opts, Variant.Features);
-  Optimiser Opt(&Machine, &Library, vectorising(Opts));
-  settleLanes(*M, hasLanes(Variant, Opts), Library, Opt);
+  Optimiser Opt(Machine.get(), &Library, vectorising(Opts));
+  simd::settleLanes(*M, hasLanes(Variant, Opts), Opt);
+  simd::lowerCallsOnLanes(*M, Library);
   const auto Optimise = [&] {
     Opt.run(Opt.builder().buildModuleOptimizationPipeline(OptimizationLevel::O3,
                                                           ThinOrFullLTOPhase::None),
@@ -134,13 +127,9 @@ static CpuCode compileVariant(const Module &Simplified, const CpuVariant &Varian
   }
 
   for (const KernelDescription &Kernel : Program.Kernels) {
-    addLanesTo(Code.ByEntry[Kernel.Entry], Kernel, hasLanes(Variant, Opts));
-    if (Opts.CpuSimd == SimdPolicy::Never)
-      Code.ByEntry[Kernel.Entry].WhyNot = "SIMD is turned off";
+    addLanesTo(Code.ByEntry[Kernel.Entry], Kernel, Variant, Opts);
     M->getFunction(Kernel.Entry)->setName(Code.symbolOf(Kernel));
   }
-  if (getenv("KCC_SIMD_FINAL"))
-    errs() << *M;
   raw_string_ostream Out(Code.Bitcode);
   WriteBitcodeToFile(*M, Out);
   return Code;
@@ -171,9 +160,16 @@ Expected<std::vector<CpuCode>> lowerForCpu(DeviceProgram &Program, const Options
   Opt.run(simplification(Opt), *M);
   for (KernelDescription &Kernel : Program.Kernels)
     Kernel.LocalBytes = localBytesOf(*M->getFunction(Kernel.Entry));
-  std::vector<CpuCode> Code;
-  for (const CpuVariant &Variant : *Variants)
-    Code.push_back(compileVariant(*M, Variant, *Machine, Program, Opts));
+  std::vector<CpuCode> Code(Variants->size());
+  std::deque<ModuleTask> Tasks;
+  for (size_t I = 0; I < Code.size(); ++I)
+    Tasks.emplace_back("kcc CPU " + (*Variants)[I].Name, *M, [&, I](std::unique_ptr<Module> Copy) {
+      Code[I] = compileVariant(std::move(Copy), (*Variants)[I], Program, Opts);
+      return Error::success();
+    });
+  for (ModuleTask &Variant : Tasks)
+    if (Error E = Variant.wait())
+      return E;
   return Code;
 }
 

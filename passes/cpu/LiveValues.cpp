@@ -134,6 +134,19 @@ bool outlivesWait(const AllocaInst &Variable, ArrayRef<CallInst *> Waits) {
   return Resumptions.empty();
 }
 
+/// Lanes have their own copies of a variable in each region, so an address that was worked out
+/// before a wait would be of the wrong one.
+bool addressCrossesWait(const AllocaInst &Variable, ArrayRef<CallInst *> Waits) {
+  SmallSetVector<const Instruction *, 16> Derived;
+  Derived.insert(&Variable);
+  for (size_t Next = 0; Next < Derived.size(); ++Next)
+    for (const User *U : Derived[Next]->users())
+      if (!isa<LoadInst, CmpInst>(U) && !U->getType()->isVoidTy())
+        Derived.insert(cast<Instruction>(U));
+  return any_of(drop_begin(Derived),
+                [&](const Instruction *I) { return !waitsCrossedBy(*I, Waits).empty(); });
+}
+
 struct Crossing {
   Instruction *Value;
   SmallVector<CallInst *> Waits;
@@ -171,7 +184,8 @@ void preserveAcrossWaits(Function &Thread, Divergence &Varying, Cuts &Regions) {
 
   for (Instruction &I : Thread.getEntryBlock())
     if (auto *Variable = dyn_cast<AllocaInst>(&I);
-        Variable && outlivesWait(*Variable, Regions.Waits))
+        Variable &&
+        (outlivesWait(*Variable, Regions.Waits) || addressCrossesWait(*Variable, Regions.Waits)))
       Regions.PerThread.push_back(Variable);
 
   std::vector<Crossing> Crossings;

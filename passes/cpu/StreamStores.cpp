@@ -37,13 +37,21 @@ bool isOnlyWritten(const Value *Address, const KernelDescription &Kernel, const 
          });
 }
 
-/// No fence in the kernel's own code orders a non-temporal store.
+bool releases(const Instruction &I) {
+  if (const auto *Store = dyn_cast<StoreInst>(&I))
+    return isReleaseOrStronger(Store->getOrdering());
+  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
+    return isReleaseOrStronger(Update->getOrdering());
+  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
+    return isReleaseOrStronger(Exchange->getSuccessOrdering());
+  return isa<FenceInst>(I);
+}
+
+/// On x86 a release emits no fence, and so would not order a non-temporal store.
 bool mayPublish(Function &Entry, const KernelDescription &Kernel) {
   return (Kernel.Flags & (abi::cooperative | abi::checked)) ||
-         any_of(calleesOf(Entry), [](const Function *F) {
-           return !F->hasFnAttribute(Attribute::Cold) &&
-                  any_of(instructions(*F), std::mem_fn(&Instruction::isAtomic));
-         });
+         any_of(calleesOf(Entry),
+                [](const Function *F) { return any_of(instructions(*F), releases); });
 }
 
 class RunFinder {

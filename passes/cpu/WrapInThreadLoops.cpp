@@ -5,6 +5,7 @@
 #include "passes/device/Utilities.h"
 
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -45,6 +46,9 @@ public:
   uint64_t build(std::array<uint32_t, 3> FixedBlock) {
     BasicBlock &Entry = Thread.getEntryBlock();
     BasicBlock *Start = Entry.getSingleSuccessor();
+    HasAtomics = any_of(calleesOf(Thread), [](const Function *F) {
+      return any_of(instructions(*F), IsaPred<AtomicRMWInst, AtomicCmpXchgInst>);
+    });
     HasPrivateVariables = Entry.size() - 1 > Regions.PerThread.size() + Regions.Uniform.size();
     Entry.getTerminator()->eraseFromParent();
     B.SetInsertPoint(&Entry);
@@ -198,7 +202,7 @@ private:
     else
       markParallel(Body, *Latch);
     BranchInst *NextRow = Row.close(B, Rows);
-    if (!HasPrivateVariables && isa<Constant>(Rows) && Rows != B.getInt32(1)) {
+    if (!HasPrivateVariables && !HasAtomics && isa<Constant>(Rows) && Rows != B.getInt32(1)) {
       annotate(*NextRow, RowsHint);
       keepAsItIs(*NextRow);
     }
@@ -286,6 +290,7 @@ private:
   const Cuts &Regions;
   IRBuilder<> B;
   bool HasPrivateVariables = false;
+  bool HasAtomics = false; ///< They may become several plain steps, which must stay together.
   Value *Extent[3] = {}, *Rows = nullptr, *Threads = nullptr;
   Value *Reached = nullptr; ///< The wait at which the threads stopped; past the last if none did.
   Value *Running = nullptr; ///< A byte for each thread; null if they all return together.

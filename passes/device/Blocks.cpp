@@ -1,3 +1,4 @@
+#include "passes/device/BlockShape.h"
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
 
@@ -101,25 +102,27 @@ void markWaitersConvergent(Module &M) {
   }
 }
 
-void foldFixedBlocks(DeviceProgram &Program) {
-  for (const KernelDescription &Kernel : Program.Kernels) {
-    if (Kernel.FixedBlock[0] == 0)
-      continue;
-    for (Instruction &I : make_early_inc_range(instructions(Program.threadFunction(Kernel)))) {
-      const auto *Call = dyn_cast<CallInst>(&I);
-      const StringRef Name =
-          Call && Call->getCalledFunction() ? Call->getCalledFunction()->getName() : "";
-      const bool AsksExtent = Name == "kcc_device_block_dim";
-      const auto *Axis = AsksExtent || Name == "kcc_device_thread_idx"
-                             ? dyn_cast<ConstantInt>(Call->getArgOperand(0))
-                             : nullptr;
-      const uint32_t Extent = Axis ? Kernel.FixedBlock[Axis->getZExtValue()] : 0;
-      if (Axis && (AsksExtent || Extent == 1)) {
-        I.replaceAllUsesWith(ConstantInt::get(I.getType(), AsksExtent ? Extent : 0));
-        I.eraseFromParent();
-      }
+void foldBlockShape(Function &Thread, std::array<uint32_t, 3> Shape) {
+  for (Instruction &I : make_early_inc_range(instructions(Thread))) {
+    const auto *Call = dyn_cast<CallInst>(&I);
+    const StringRef Name =
+        Call && Call->getCalledFunction() ? Call->getCalledFunction()->getName() : "";
+    const bool AsksExtent = Name == "kcc_device_block_dim";
+    const auto *Axis = AsksExtent || Name == "kcc_device_thread_idx"
+                           ? dyn_cast<ConstantInt>(Call->getArgOperand(0))
+                           : nullptr;
+    const uint32_t Extent = Axis ? Shape[Axis->getZExtValue()] : 0;
+    if (Axis && (AsksExtent || Extent == 1)) {
+      I.replaceAllUsesWith(ConstantInt::get(I.getType(), AsksExtent ? Extent : 0));
+      I.eraseFromParent();
     }
   }
+}
+
+void foldFixedBlocks(DeviceProgram &Program) {
+  for (const KernelDescription &Kernel : Program.Kernels)
+    if (Kernel.FixedBlock[0] != 0)
+      foldBlockShape(Program.threadFunction(Kernel), Kernel.FixedBlock);
 }
 
 } // namespace kcc::detail

@@ -2,7 +2,11 @@
 // against the file's CHECK lines. What the pass returns is printed before the function.
 #include "passes/device/Passes.h"
 #include "passes/cpu/Barriers.h"
+#include "passes/cpu/InterleaveRows.h"
 #include "passes/cpu/NarrowLoops.h"
+#include "passes/cpu/WidenMasks.h"
+#include "passes/cpu/simd/GuardCostlyArms.h"
+#include "passes/cpu/simd/Vectorise.h"
 #include "passes/device/Utilities.h"
 
 #include <gtest/gtest.h>
@@ -112,6 +116,31 @@ TEST(BarrierPasses, NarrowLoops) {
     Out << (NarrowLoops::run(Thread, Opt.functionAnalyses()).areAllPreserved() ? "no change"
                                                                                : "a change");
   });
+}
+
+TEST(LanePasses, VectoriseThreadLoops) {
+  checkFolder("lanes", [](Function &Thread, raw_ostream &Out) {
+    KernelDescription Kernel;
+    wrapInThreadLoops(Thread, {}, {8, 1, 1});
+    simd::vectoriseThreadLoops(Thread, {}, Kernel, SimdPolicy::Always);
+    Out << Kernel.CpuLanes << " lanes '" << Kernel.CpuLanesObstacle << "'";
+  });
+}
+
+TEST(LanePasses, GuardCostlyArms) {
+  checkFolder("arms", [](Function &Thread, raw_ostream &) { simd::guardCostlyArms(Thread); });
+}
+
+TEST(LanePasses, InterleaveRows) {
+  checkFolder("rows", [](Function &Thread, raw_ostream &Out) {
+    Optimiser Opt;
+    Out << (InterleaveRows::run(Thread, Opt.functionAnalyses()).areAllPreserved() ? "no change"
+                                                                                  : "a change");
+  });
+}
+
+TEST(LanePasses, WidenMasks) {
+  checkFolder("masks", [](Function &Thread, raw_ostream &) { widenMasks(Thread); });
 }
 
 } // namespace

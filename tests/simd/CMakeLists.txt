@@ -1,0 +1,17 @@
+set(sources LanesTest.cpp MemoryTest.cpp)
+kcc_add_kernel_program(simd_test SOURCES ${sources} FLAGS -O1)
+kcc_test_on_every_device(simd_test)
+# Lanes for every variant and every kernel that may have them, so that any machine runs that code.
+kcc_add_kernel_program(simd_forced_test SOURCES ${sources} ../blocks/BarriersTest.cpp
+  FLAGS -O1 --cpu-simd=always --cpu-arch=x86-64,x86-64-v3)
+add_test(NAME simd_forced_test.cpu COMMAND simd_forced_test)
+add_test(NAME simd_forced_test.sse2 COMMAND simd_forced_test)
+set_tests_properties(simd_forced_test.cpu PROPERTIES LABELS cpu TIMEOUT 600 ENVIRONMENT KCC_DEVICE=cpu)
+set_tests_properties(simd_forced_test.sse2 PROPERTIES
+  LABELS cpu TIMEOUT 600 ENVIRONMENT "KCC_DEVICE=cpu;KCC_CPU_ARCH=x86-64")
+
+add_executable(simd_compiler_tests DecisionsTest.cpp)
+target_link_libraries(simd_compiler_tests PRIVATE kcc_test_support GTest::gmock_main)
+target_compile_definitions(simd_compiler_tests PRIVATE KCC_DRIVER="$<TARGET_FILE:kcc>")
+add_dependencies(simd_compiler_tests kcc kcc_plugin)
+gtest_discover_tests(simd_compiler_tests DISCOVERY_MODE PRE_TEST)

@@ -25,7 +25,7 @@ static bool gainsFromGangs(const Loop *Piece, const DominatorTree &Dominators) {
         return true;
       HasSmallElements |= I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)) < 4;
     }
-  return !HasSmallElements && !getenv("NOALL");
+  return !HasSmallElements;
 }
 
 static bool wantsGangs(const Function &Thread, const LoopInfo &Loops,

@@ -4,13 +4,12 @@
 
 #include "config/Options.h"
 #include "frontend/Description.h"
-
-#include <llvm/IR/IRBuilder.h>
+#include "passes/device/Utilities.h"
 
 namespace kcc::detail::simd {
 
 /// Needs the function of one thread. Settles whether its grid loops may be dealt to gangs, and
-/// returns whether it may have code that LLVM cannot vectorise and vectoriseThreadLoops can.
+/// returns whether vectoriseThreadLoops is worth trying.
 bool prepareForLanes(llvm::Function &Thread, const KernelDescription &Kernel, SimdPolicy Policy);
 
 /// Needs the thread loops of wrapInThreadLoops, not yet optimised. \p Private are the variables
@@ -19,8 +18,10 @@ bool prepareForLanes(llvm::Function &Thread, const KernelDescription &Kernel, Si
 void vectoriseThreadLoops(llvm::Function &Block, llvm::ArrayRef<llvm::AllocaInst *> Private,
                           KernelDescription &Kernel, SimdPolicy Policy);
 
-/// i1(): whether this variant runs the loops over gangs.
-inline constexpr llvm::StringLiteral HasLanesQuery = "kcc.has_lanes";
+/// An i1 that says whether the CPU variant runs the loops over gangs.
 llvm::Value *askHasLanes(llvm::IRBuilderBase &B);
+
+/// Answers that for one variant, and drops the code that it will not run.
+void settleLanes(llvm::Module &M, bool HasLanes, Optimiser &Opt);
 
 } // namespace kcc::detail::simd

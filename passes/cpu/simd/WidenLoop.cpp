@@ -72,7 +72,7 @@ private:
     return S.arrival() == Arrival::Some && !S.Inner && S.Dominated.empty() &&
            S.Block->size() <= Few && S.Block->getSingleSuccessor() &&
            all_of(drop_end(*S.Block), [&](const Instruction &I) {
-             return G.Known.of(I).isVarying() &&
+             return G.Known.of(I).isVarying() && !convertsLongIndex(I, G.Known) &&
                     (isa<PHINode>(I) ||
                      (!isa<CallInst, LoadInst>(I) && isSafeToSpeculativelyExecute(&I)));
            });

@@ -1,6 +1,7 @@
-; Each region gets a parallel loop, and the variable becomes an array in the thread storage.
-; CHECK-LABEL: @thread_fixed gives: 4 bytes
-; CHECK-NOT: alloca float
+; Each region gets a parallel loop, and the variable becomes an array on the block's stack.
+; CHECK-LABEL: @thread_fixed gives: 0 bytes
+; CHECK: alloca [512 x i8]
+; CHECK-NOT: %own.value
 ; CHECK: threads:
 ; CHECK-NEXT: [[X:%.*]] = phi i32
 ; CHECK: store i32 [[X]], ptr %{{.*}} !llvm.access.group
@@ -47,7 +48,8 @@ done:
 }
 
 ; A byte for each thread says whether it still runs.
-; CHECK-LABEL: @thread_leaves gives: 1 bytes
+; CHECK-LABEL: @thread_leaves gives: 0 bytes
+; CHECK: alloca [128 x i8]
 ; CHECK: call void @llvm.memset{{.*}} i8 1, i64 8,
 ; CHECK: load i8
 ; CHECK: store i8 0
@@ -79,3 +81,17 @@ start:
 declare i32 @kcc_device_thread_idx(i32)
 declare void @kcc_device_sync_block()
 declare void @kcc_device_sync_grid()
+
+; Where the block's size is not known, the array is in the thread storage.
+; CHECK-LABEL: @thread_any_shape gives: 4 bytes
+; CHECK: call ptr @kcc_cpu_thread_storage()
+define void @thread_any_shape() {
+  %own.value = alloca i32
+  br label %start
+start:
+  store i32 1, ptr %own.value
+  call void @kcc_device_sync_block()
+  br label %resume
+resume:
+  ret void
+}

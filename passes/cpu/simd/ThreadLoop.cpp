@@ -1,0 +1,171 @@
+#include "passes/cpu/simd/ThreadLoop.h"
+
+#include "passes/cpu/LoopHints.h"
+#include "passes/cpu/simd/Method.h"
+#include "passes/cpu/simd/Vectorise.h"
+#include "passes/cpu/simd/WidenLoop.h"
+#include "passes/device/Utilities.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopIterator.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+using namespace llvm;
+
+namespace kcc::detail::simd {
+
+constexpr unsigned FewLanes = 8;
+/// Twice the lanes hide more latency, as long as the registers last.
+constexpr unsigned MostRegistersToDouble = 6;
+constexpr uint64_t MaxPrivateBytes = 16 * 1024;
+constexpr unsigned MaxBlocks = 1000;
+
+static uint64_t paddedSize(const AllocaInst &Variable) {
+  return alignTo(Variable.getAllocationSize(Variable.getDataLayout()).value_or(TypeSize::getZero()),
+                 Variable.getAlign());
+}
+
+static SmallVector<Instruction *> callsIn(const Loop &L, StringRef Name) {
+  SmallVector<Instruction *> Calls;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (calleeName(I) == Name)
+        Calls.push_back(&I);
+  return Calls;
+}
+
+ThreadLoop::ThreadLoop(Loop &Threads, CallInst &Enter, const KernelDescription &Kernel)
+    : Threads(Threads), Enter(Enter), Index(*cast<PHINode>(Enter.getArgOperand(0))),
+      Latch(*cast<BranchInst>(Threads.getLoopLatch()->getTerminator())),
+      Extent(*cast<ICmpInst>(Latch.getCondition())->getOperand(1)),
+      IsDealt(Kernel.CpuRunLength == 0 && (!callsIn(Threads, "kcc_device_gang_rank").empty() ||
+                                           !callsIn(Threads, "kcc_device_gang_lane").empty() ||
+                                           !callsIn(Threads, "kcc_device_gang_size").empty())) {}
+
+StringRef ThreadLoop::analyse(ArrayRef<AllocaInst *> Private, const KernelDescription &Kernel,
+                              FunctionAnalysisManager &Analyses) {
+  Function &F = *Enter.getFunction();
+  auto &Loops = Analyses.getResult<LoopAnalysis>(F);
+  auto &Dominators = Analyses.getResult<DominatorTreeAnalysis>(F);
+  auto &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
+  if (Kernel.FixedBlock[0] % FewLanes != 0)
+    return "its block is no multiple of 8 threads wide";
+  if (Threads.getNumBlocks() > MaxBlocks)
+    return "it has too many branches";
+  LoopBlocksRPO Order(&Threads);
+  Order.perform(&Loops);
+  if (containsIrreducibleCFG<const BasicBlock *>(Order, Loops))
+    return "a loop has more than one entry";
+  if (addOwnAddresses(Private) > MaxPrivateBytes)
+    return "its local arrays are too large";
+  for (Loop *Inner : to_vector(Threads.getSubLoops()))
+    simplifyLoop(Inner, &Dominators, &Loops, &Evolution, nullptr, nullptr, false);
+  formLCSSARecursively(Threads, Dominators, &Loops, &Evolution);
+
+  DenseMap<const Value *, Shape> Seeds{{&Index, {1, false, true}}};
+  for (const GetElementPtrInst *Own : OwnAddresses)
+    Seeds[Own] = {paddedSize(*cast<AllocaInst>(Own->getPointerOperand()))};
+  Control = std::make_unique<Flow>(Threads, Loops);
+  Known = std::make_unique<Shapes>(*Control, Kernel, Seeds);
+  const StringRef Obstacle = findObstacle(*Control, *Known);
+  if (Obstacle.empty())
+    Cost = estimate(*Control, *Known, Evolution);
+  return Obstacle;
+}
+
+bool ThreadLoop::suitsLlvm(const KernelDescription &Kernel) const {
+  constexpr uint32_t ShortRow = 64;
+  return Threads.isInnermost() && Threads.getExitingBlock() && !Cost.Guesses &&
+         (Kernel.FixedBlock[0] == 0 || Kernel.FixedBlock[0] > ShortRow);
+}
+
+unsigned ThreadLoop::bestWidth(const KernelDescription &Kernel) const {
+  const uint32_t Row = std::max(Kernel.FixedBlock[0], Kernel.LikelyBlock[0]);
+  const bool Fits = Row != 0 ? Row % MaxLanes == 0 : IsDealt;
+  return Fits && Cost.Registers <= MostRegistersToDouble ? MaxLanes : FewLanes;
+}
+
+void ThreadLoop::addGangLoop(unsigned Width, SmallVectorImpl<AllocaInst *> &Variables) {
+  BasicBlock *Header = Threads.getHeader(), *Before = Threads.getLoopPreheader();
+  Gang G(*Known, Width, Enter);
+  IRBuilder<> &B = G.B;
+  B.SetInsertPoint(Before->getTerminator());
+  B.SetCurrentDebugLocation(Enter.getDebugLoc());
+  Value *End = B.CreateAnd(&Extent, ~(Width - 1));
+  Value *Runs = IsDealt && !isa<Constant>(Extent)
+                    ? B.CreateICmpEQ(callLibrary(B, "kcc_device_gang_size", {}, B.getInt32Ty()),
+                                     B.getInt32(Width))
+                    : B.CreateAnd(askHasLanes(B), B.CreateIsNotNull(End));
+  BasicBlock *Gangs = G.newBlock("gangs");
+  B.CreateCondBr(Runs, Gangs, Header);
+  Before->getTerminator()->eraseFromParent();
+
+  B.SetInsertPoint(Gangs);
+  PHINode *First = B.CreatePHI(B.getInt32Ty(), 2, "first");
+  First->addIncoming(B.getInt32(0), Before);
+  append_range(Variables, widenLoopBody(G, Threads, *Control, defineSeeds(G, *First)));
+  Value *Next = B.CreateAdd(First, B.getInt32(Width), "", /*HasNUW=*/true, /*HasNSW=*/true);
+  First->addIncoming(Next, B.GetInsertBlock());
+  BasicBlock *Rest = G.newBlock("rest");
+  BranchInst *Again = B.CreateCondBr(B.CreateICmpULT(Next, End), Gangs, Rest);
+  if (!isa<Constant>(End))
+    keepAsItIs(*Again);
+
+  B.SetInsertPoint(Rest);
+  B.CreateCondBr(IsDealt ? B.getFalse() : B.CreateICmpULT(End, &Extent), Header,
+                 Latch.getSuccessor(1));
+  Index.addIncoming(End, Rest);
+  if (IsDealt)
+    assumeNoGangs();
+}
+
+uint64_t ThreadLoop::addOwnAddresses(ArrayRef<AllocaInst *> Private) {
+  SetVector<const BasicBlock *> Body;
+  Body.insert(Threads.getHeader());
+  for (size_t Next = 0; Next < Body.size(); ++Next)
+    if (Body[Next] != Latch.getParent())
+      Body.insert_range(successors(Body[Next]));
+  const auto IsInBody = [&](const Use &U) {
+    const auto &User = *cast<Instruction>(U.getUser());
+    return Body.contains(User.getParent()) && !User.isLifetimeStartOrEnd();
+  };
+  uint64_t Bytes = 0;
+  IRBuilder<> B(&Enter);
+  for (AllocaInst *Variable : Private) {
+    if (none_of(Variable->uses(), IsInBody))
+      continue;
+    auto *Own =
+        GetElementPtrInst::Create(B.getInt8Ty(), PoisonValue::get(B.getPtrTy()), B.getInt64(0));
+    Variable->replaceUsesWithIf(Own, IsInBody);
+    Own->setOperand(0, Variable);
+    OwnAddresses.push_back(B.Insert(Own));
+    Bytes += paddedSize(*Variable);
+  }
+  return Bytes;
+}
+
+SmallVector<const Value *> ThreadLoop::defineSeeds(Gang &G, Value &First) const {
+  SmallVector<const Value *> Seeds{&Index};
+  G.define(Index, {&First});
+  for (const GetElementPtrInst *Own : OwnAddresses) {
+    const auto &Variable = *cast<AllocaInst>(Own->getPointerOperand());
+    AllocaInst *All = G.newLocal(ArrayType::get(G.B.getInt8Ty(), paddedSize(Variable) * G.Width));
+    All->setAlignment(Variable.getAlign());
+    G.define(*Own, {All});
+    Seeds.push_back(Own);
+  }
+  return Seeds;
+}
+
+void ThreadLoop::assumeNoGangs() {
+  for (const auto &[Name, Answer] :
+       {std::pair("kcc_device_gang_size", 1), {"kcc_device_gang_lane", 0}})
+    for (Instruction *Call : callsIn(Threads, Name)) {
+      Call->replaceAllUsesWith(ConstantInt::get(Call->getType(), Answer));
+      Call->eraseFromParent();
+    }
+}
+
+} // namespace kcc::detail::simd

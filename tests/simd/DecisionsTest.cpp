@@ -1,0 +1,80 @@
+// Which kernels get lanes, what --report says of the others, and what the code then contains.
+#include "tests/unit/Compiler.h"
+
+namespace kcc::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class Decisions : public Compiler {
+protected:
+  /// The report and then the assembly, for a kernel with this body.
+  std::string compile(const std::string &Body, const std::string &Flags = "") const {
+    writeApp("[[kernel]] void k(std::span<const int> in, std::span<float> out, int n) {" + Body +
+             "}\nvoid run() { kcc::launch({.grid = 1, .block = {16, 16}}, k, {}, {}, 0); }");
+    return output(kcc() + "-O1 -S --cpu-arch=x86-64-v3 --report app.cpp " + Flags +
+                  " && cat app.s");
+  }
+};
+
+const std::string Orbit = "for (auto i : kcc::grid(out.size())) {"
+                          "  float x = in[i];"
+                          "  for (int step = 0; step < n && x < 4; ++step) x = x * x + 0.3f;"
+                          "  out[i] = x; }";
+
+TEST_F(Decisions, ADivergentInnerLoopGetsLanes) {
+  const std::string Result = compile(Orbit);
+  EXPECT_THAT(Result, HasSubstr("CPU lanes: 16"));
+  EXPECT_THAT(Result, HasSubstr("x86-64-v3: vectorised"));
+  EXPECT_THAT(Result, testing::ContainsRegex("vfmadd...ps[^\n]*ymm"));
+}
+
+TEST_F(Decisions, NeverLeavesScalarCode) {
+  const std::string Result = compile(Orbit, "--cpu-simd=never");
+  EXPECT_THAT(Result, HasSubstr("not vectorised: SIMD is turned off"));
+  EXPECT_THAT(Result, Not(HasSubstr("ymm")));
+}
+
+TEST_F(Decisions, ScatteredLoadsStayScalarUnlessForced) {
+  const std::string Sparse = "for (auto i : kcc::grid(n)) {"
+                             "  float sum = 0;"
+                             "  for (int k = in[i]; k < in[i + 1]; ++k) sum += in[in[k]];"
+                             "  out[i] = sum; }";
+  EXPECT_THAT(compile(Sparse), HasSubstr("not vectorised: scattered accesses"));
+  EXPECT_THAT(compile(Sparse, "--cpu-simd=always"), HasSubstr("x86-64-v3: vectorised"));
+}
+
+TEST_F(Decisions, ObstaclesAreNamed) {
+  EXPECT_THAT(
+      compile("for (auto i : kcc::grid(n)) while (kcc::atomic_exchange(out[i], 1) != 0) {}"),
+      HasSubstr("might wait for another thread"));
+  EXPECT_THAT(compile("for (auto i : kcc::grid(n)) kcc::print(in[i]);"),
+              HasSubstr("none, because"));
+}
+
+TEST_F(Decisions, AtomicsAreLockedOnlyOutsideSharedMemory) {
+  const std::string Start = "[[shared]] int bins[256];"
+                            "kcc::atomic_add(bins[in[kcc::global_idx()]], 1);"
+                            "kcc::sync_block();";
+  EXPECT_THAT(compile(Start + "out[kcc::global_idx()] = bins[n];"), Not(HasSubstr("\tlock")));
+  EXPECT_THAT(compile(Start + "kcc::atomic_add(out[0], bins[n]);"), HasSubstr("\tlock"));
+}
+
+TEST_F(Decisions, OnlyOutputThatIsNeverReadStreams) {
+  EXPECT_THAT(compile("for (auto i : kcc::grid(out.size())) out[i] = in[i];"), HasSubstr("vmovnt"));
+  EXPECT_THAT(compile("for (auto i : kcc::grid(out.size())) out[i] += in[i];"),
+              Not(HasSubstr("vmovnt")));
+}
+
+TEST_F(Decisions, ALaunchsConstantShapeTurnsColumnsIntoShuffles) {
+  EXPECT_THAT(compile("[[shared]] float tile[16][17];"
+                      "const auto [x, y, z] = kcc::thread_idx();"
+                      "tile[y][x] = in[y * 16 + x];"
+                      "kcc::sync_block();"
+                      "out[y * 16 + x] = tile[x][y];"),
+              HasSubstr("vunpcklps"));
+}
+
+} // namespace
+} // namespace kcc::test
