@@ -4,6 +4,7 @@
 #include "tests/differential/Program.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
@@ -28,6 +29,13 @@ constexpr kcc::dim3 Blocks[] = {1,         7,         16,        32,      37,   
 
 unsigned volume(kcc::dim3 D) { return D.x * D.y * D.z; }
 unsigned cover(unsigned Count, unsigned Each) { return (Count + Each - 1) / Each; }
+
+/// A GPU would have to copy it.
+std::size_t ballastCount() {
+  const char *Device = std::getenv("KCC_DEVICE");
+  const long CacheBytes = std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), 32L << 20);
+  return Device && std::string_view(Device) == "cpu" ? CacheBytes / sizeof(unsigned) + 1 : 1;
+}
 
 class Trial {
 public:
@@ -60,14 +68,15 @@ private:
 
   Shape shape(const Program &Kernel, kcc::dim3 Size) {
     kcc::dim3 Block = Blocks[below(std::size(Blocks))];
-    if (Kernel.Kind == Dealing::Strided || Kernel.Kind == Dealing::AlongX)
+    if (Kernel.Kind == Dealing::Strided || Kernel.Kind == Dealing::AlongX ||
+        (Kernel.Kind == Dealing::GridLoop && Tidy))
       Block = volume(Block);
     if (Kernel.FixedBlock)
       Block = *Kernel.FixedBlock;
     const unsigned Spare = below(2), Few = 1 + below(5);
     switch (Kernel.Kind) {
     case Dealing::GridLoop:
-      return {{Few, 1 + Spare}, Block};
+      return {{Few, Tidy ? 1 : 1 + Spare}, Block};
     case Dealing::Strided:
       return {Few, Block};
     case Dealing::AlongEachAxis:
@@ -95,16 +104,20 @@ private:
                                       : Bits);
   }
 
-  /// One end touches an inaccessible page, so that an access that a guard should have stopped
-  /// crashes. The memory lasts as long as the process.
-  template <class T> std::span<T> array(std::size_t Count) {
+  /// Zeros, with one end at an inaccessible page, so that an access that a guard should have
+  /// stopped crashes. The memory lasts as long as the process.
+  template <class T> std::span<T> map(std::size_t Count) {
     constexpr std::size_t Page = 4096;
     const std::size_t Bytes = Count * sizeof(T), Rounded = (Bytes + Page - 1) / Page * Page;
     void *Mapped = mmap(nullptr, Rounded + 2 * Page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     char *Start = static_cast<char *>(Mapped) + Page;
     if (Mapped == MAP_FAILED || mprotect(Start, Rounded, PROT_READ | PROT_WRITE) != 0)
       throw std::runtime_error("cannot map an array");
-    const std::span Values(reinterpret_cast<T *>(Start + (below(3) ? Rounded - Bytes : 0)), Count);
+    return {reinterpret_cast<T *>(Start + (Tidy || below(4) == 0 ? 0 : Rounded - Bytes)), Count};
+  }
+
+  template <class T> std::span<T> array(std::size_t Count) {
+    const std::span Values = map<T>(Count);
     for (T &Value : Values)
       Value = value<T>();
     return Values;
@@ -125,7 +138,8 @@ private:
     Fill(TableSize, P.Table);
     Fill(BinCount, P.Sums, P.Tickets, P.Maxima, P.Parities);
     P.Tail = P.Wide.subspan(N);
-    if (below(2) == 0)
+    P.Ballast = map<unsigned>(below(2) == 0 ? 1 : ballastCount());
+    if (!Tidy && below(4) != 0)
       P.InPlace = P.OutInts;
 
     const std::span<unsigned> Order = array<unsigned>(N);
@@ -133,13 +147,13 @@ private:
     std::ranges::shuffle(Order, Random);
     P.Order = Order;
 
-    P.Image = below(2) ? kcc::view(P.Floats, {Height, Size.x})
-                       : kcc::view(P.Floats, {Size.x, Height}).transpose();
-    const unsigned Spacing = 1 + below(2);
+    P.Image = Tidy || below(2) ? kcc::view(P.Floats, {Height, Size.x})
+                               : kcc::view(P.Floats, {Size.x, Height}).transpose();
+    const unsigned Spacing = Tidy ? 1 : 1 + below(2);
     ImageWithGaps = array<int>(Spacing * N);
     const kcc::view Whole(ImageWithGaps, {Height, Spacing * Size.x});
-    P.OutImage = below(4) ? Whole.slice(1, 0, Spacing * Size.x, Spacing)
-                          : Whole.slice(1, static_cast<int>(Size.x) - 1, -1, -1);
+    P.OutImage = Tidy || below(4) ? Whole.slice(1, 0, Spacing * Size.x, Spacing)
+                                  : Whole.slice(1, static_cast<int>(Size.x) - 1, -1, -1);
     return P;
   }
 
@@ -166,6 +180,8 @@ private:
 
   const unsigned Number;
   std::mt19937_64 Random;
+  /// Aligned, contiguous, apart, and launched along x, as the fast paths want.
+  const bool Tidy = below(2) == 0;
   std::span<int> ImageWithGaps;
 };
 

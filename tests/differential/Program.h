@@ -41,6 +41,8 @@ struct Arguments {
   std::span<const unsigned> Tail;  ///< The last two thirds of Wide.
   std::span<const unsigned> Table; ///< TableSize elements.
   std::span<const int> InPlace;    ///< In some trials the same memory as OutInts.
+  std::span<const unsigned>
+      Ballast;                     ///< Zeros. In some trials on the CPU, more than its cache holds.
   kcc::view<const float, 2> Image; ///< Over Floats, by rows or by columns.
 
   std::span<bool> OutFlags;

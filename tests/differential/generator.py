@@ -33,6 +33,7 @@ class Statement:
 class Kernel:
     seed: int
     exact: bool  # Whether the host and --math=native must give the same bits too.
+    elementwise: bool
     dealing: str
     index_type: str
     fixed_block: str
@@ -43,7 +44,7 @@ class Kernel:
     def iteration(self, number: int, statements: list[Statement]) -> list[str]:
         body = [line for statement in statements for line in statement.lines(3)]
         used = used_in(body, grammar.VARIABLES)
-        result = "P.Results[I]"
+        result = "P.Ballast[0]" if self.elementwise and number == 0 else "P.Results[I]"
         for _, bits in used:
             result = f"mix({result}, {bits})"
         text = "\n".join(body).replace("goto Done", f"goto Done{number}")
@@ -117,9 +118,12 @@ class Generator:
         self.seed = seed
         self.random = random.Random(seed)
         self.exact = seed % 4 != 3
-        self.dealing = self.random.choice(["GridLoop"] * 5 + list(grammar.ITERATIONS))
+        # Wide loads and streaming stores need a loop that is simpler than chance would make it.
+        self.elementwise = seed % 3 == 1
+        others = [] if self.elementwise else list(grammar.ITERATIONS)
+        self.dealing = self.random.choice(["GridLoop"] * 3 + others)
         self.depth = self.random.choice([1, 2, 2, 3])
-        self.budget = self.random.choice([3, 6, 10, 16, 24])
+        self.budget = self.random.choice([1, 2, 3, 5] if self.elementwise else [3, 6, 10, 16, 24])
         self.control_share = self.random.choice([0.15, 0.35, 0.5])
         self.calls = self.random.random() < 0.15
         # Each kernel lacks some patterns altogether, so that one which makes the compiler give up
@@ -127,15 +131,21 @@ class Generator:
         self.rules = {name: self.thinned(name, rule) for name, rule in grammar.RULES.items()}
         self.kinds = ["assignment"] * 3 + ["store"] * 2 + ["atomic"] * self.random.randrange(2)
 
+    def allowed(self, name: str, patterns: list[str]) -> list[str]:
+        if not self.elementwise:
+            return patterns
+        unfit = grammar.NOT_ELEMENTWISE_STORE if name == "store" else grammar.NOT_ELEMENTWISE
+        return [pattern for pattern in patterns if not re.search(unfit, pattern)]
+
     def thinned(self, name: str, rule: grammar.Rule) -> tuple[list[str], list[str]]:
         """The leaves, and the patterns for wherever there is room."""
         if name == "position" and self.dealing == "GridLoop":
             return ["unsigned(I)"], []
         leaves, nodes = (
             self.random.sample(group, (len(group) + 1) // 2 if len(group) > 6 else len(group))
-            for group in (rule.leaves, rule.nodes)
+            for group in (self.allowed(name, rule.leaves), self.allowed(name, rule.nodes))
         )
-        calls = rule.calls * self.calls
+        calls = self.allowed(name, rule.calls) * self.calls
         if not nodes:
             return leaves + calls, []
         return leaves, nodes + calls + rule.inexact * (not self.exact)
@@ -197,6 +207,8 @@ class Generator:
 
     def statement(self, place: Place) -> Statement:
         self.budget -= 1
+        if self.elementwise:
+            return Statement(self.expand("$" + self.random.choice(self.kinds), place))
         roll = self.random.random()
         if roll < self.control_share and place.nesting < MAX_NESTING and self.budget > 0:
             return self.control(place)
@@ -218,13 +230,17 @@ class Generator:
         if self.dealing not in ("Strided", "AlongX"):
             blocks += ["16, 4", "8, 8", "12, 3, 2"]
         index_types = ["int", "int", "unsigned", "size_t", "int64_t"] + ["int16_t"] * grid_loop
+        openings = grammar.ITERATIONS[self.dealing]
+        if self.elementwise and self.random.random() < 0.7:
+            openings = grammar.WHOLE_RANGES
         return Kernel(
             seed=self.seed,
             exact=self.exact,
+            elementwise=self.elementwise,
             dealing=self.dealing,
             index_type=self.random.choice(index_types),
             fixed_block=self.random.choice(blocks) if self.random.random() < 0.2 else "",
             reduces_in_block=grid_loop and self.random.random() < 0.4,
-            opening=self.expand(self.random.choice(grammar.ITERATIONS[self.dealing]), place),
+            opening=self.expand(self.random.choice(openings), place),
             iterations=[part for part in (statements[:cut], statements[cut:]) if part],
         )

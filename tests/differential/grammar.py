@@ -176,6 +176,11 @@ RULES = {
     ),
 }
 
+# The patterns that an element-wise kernel lacks. It loads only to initialise its variables, or from
+# the table, and stores only to the whole of element I.
+NOT_ELEMENTWISE = r"P\.(?!Key|Step|Scale|Columns|Table|Sums|Maxima|Parities)|Rec|Fresh|fill_n"
+NOT_ELEMENTWISE_STORE = r"^(?!P\.Out\w+\[I\] )|Rec"
+
 # What opens a loop and what closes it. J is its counter, which the body does not change. The
 # counters of the first group outlive the loop.
 LOOPS = [
@@ -225,12 +230,16 @@ PLACE = "const kcc::dim3 T = here::thread_idx(), B = here::block_idx(), Size = h
 AXES = f"""{PLACE} const Index X = B.x * Size.x + T.x, Row = B.y * Size.y + T.y;
     const Index Plane = B.z * Size.z + T.z, Y = Plane * Index(P.Rows) + Row;"""
 
+WHOLE_RANGES = [
+    f"for (const auto I : kcc::grid(N)) {{ {COLUMN_AND_ROW}",
+    f"for (const auto I : kcc::grid(P.Results.size())) {{ {COLUMN_AND_ROW}",
+    f"for (const Index I : kcc::grid(P.Results.size())) {{ {COLUMN_AND_ROW}",
+]
+
 # For each Dealing of Program.h, the ways to open an iteration. One brace closes each.
 ITERATIONS = {
     "GridLoop": [
-        f"for (const auto I : kcc::grid(N)) {{ {COLUMN_AND_ROW}",
-        f"for (const auto I : kcc::grid(N)) {{ {COLUMN_AND_ROW}",
-        f"for (const Index I : kcc::grid(P.Results.size())) {{ {COLUMN_AND_ROW}",
+        *WHOLE_RANGES,
         f"for (const auto I : kcc::grid(Index($n), N, Index(P.Step))) {{ {COLUMN_AND_ROW}",
         f"for (const auto I : kcc::grid(Index(1), N, Index(2))) {{ {COLUMN_AND_ROW}",
         f"for (const Index I : kcc::grid(int(N) - 1, -1, -int(P.Step))) {{ {COLUMN_AND_ROW}",
