@@ -4,6 +4,8 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   return() # Those objects have a sanitizer already.
 endif()
 
+set(CMAKE_EXPORT_COMPILE_COMMANDS OFF) # The linter and clangd need only the originals.
+
 # Adds a library like <original>, from its sources and with its settings.
 function(add_sanitized_copy name kind original)
   get_target_property(folder ${original} SOURCE_DIR)
