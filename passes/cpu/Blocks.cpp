@@ -50,7 +50,8 @@ static StringRef loopOverThreads(Function &Thread, KernelDescription &Kernel,
   if (Waits)
     if (const StringRef Obstacle = inlineBarrierCallers(Thread); !Obstacle.empty())
       return Obstacle;
-  const bool WantsLanes = simd::prepareForLanes(Thread, Kernel, Policy);
+  const simd::Prospect OfLanes = simd::prepareForLanes(Thread, Kernel, Policy);
+  const bool WantsLanes = OfLanes != simd::Prospect::None;
   if (Waits || WantsLanes)
     unrollAndPromote(Thread, Machine);
   if (Waits) {
@@ -68,7 +69,7 @@ static StringRef loopOverThreads(Function &Thread, KernelDescription &Kernel,
   const SmallVector<AllocaInst *> Private = privateVariables(Thread, *Regions);
   Kernel.ThreadStorageBytes = wrapInThreadLoops(Thread, *Regions, Kernel.FixedBlock);
   if (WantsLanes)
-    simd::vectoriseThreadLoops(Thread, Private, Kernel, Policy);
+    simd::vectoriseThreadLoops(Thread, Private, Kernel, Policy, OfLanes);
   return "";
 }
 

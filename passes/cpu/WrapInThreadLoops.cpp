@@ -38,6 +38,15 @@ struct CountedLoop {
   }
 };
 
+/// The time of LLVM's vectoriser grows with the square of their number.
+bool hasManyAccesses(ArrayRef<BasicBlock *> Body) {
+  constexpr ptrdiff_t Many = 400;
+  ptrdiff_t Count = 0;
+  for (const BasicBlock *Block : Body)
+    Count += count_if(*Block, IsaPred<LoadInst, StoreInst>);
+  return Count > Many;
+}
+
 class BlockBuilder {
 public:
   BlockBuilder(Function &Thread, const Cuts &Regions)
@@ -199,6 +208,8 @@ private:
     BranchInst *Latch = X.close(B, Extent[0]);
     if (SkipsReturned)
       keepAsItIs(*Latch);
+    else if (hasManyAccesses(Body))
+      annotate(*Latch, "llvm.loop.vectorize.enable", ConstantAsMetadata::get(B.getFalse()));
     else
       markParallel(Body, *Latch);
     BranchInst *NextRow = Row.close(B, Rows);

@@ -19,6 +19,8 @@ public:
   Generator(unsigned Seed, std::ostream &Out) : Seed(Seed), Random(Seed), Out(Out) {}
 
   bool hasFixedBlock() const { return Seed % 4 == 1; }
+  /// Rows that fill no gang, or that fill one exactly.
+  const char *fixedBlock() const { return Seed % 8 == 1 ? "12, 3, 2" : "16, 4, 2"; }
   /// The tests check each kernel's path against its name.
   std::string nameAsWritten() const {
     return (warpsMayPart() ? "either" : "loops") + std::to_string(Seed);
@@ -53,7 +55,7 @@ kcc::sync_block();
 
   void kernel(const std::string &Name, const char *Start) {
     Out << "[[kernel]] void " << Name << "(std::span<unsigned> Out, unsigned Parameter) {\n"
-        << (hasFixedBlock() ? "kcc::fixed_block<FixedBlock.x, FixedBlock.y, FixedBlock.z>();" : "")
+        << (hasFixedBlock() ? std::string("kcc::fixed_block<") + fixedBlock() + ">();" : "")
         << Start << "body" << Seed << "(Out, Parameter);\n}\n";
   }
 
@@ -159,7 +161,9 @@ kcc::sync_block();
     } else if (Roll >= 11 && Roll < 17 && Together != Scope::Thread) {
       warpOperation();
     } else {
-      expand({"$v = mix($t, $t);", "$v += $t;", "Own[$t % 5] += $t;", "Shared[T] += $t;"});
+      expand({"$v = mix($t, $t);", "$v += $t;", "Own[$t % 5] += $t;", "Shared[T] += $t;",
+              "{ unsigned Scratch[4] = {A, B, C, U}; Scratch[$t % 4] += $n; $v ^= Scratch[mix(T, "
+              "Parameter) % 4]; }"});
     }
     Out << "\n";
   }
@@ -184,7 +188,8 @@ int main(int argc, char **argv) {
     Generator Program(Seed, Out);
     Program.write();
     Table += "{" + std::to_string(Seed) + ", " + Program.nameAsWritten() + ", general" +
-             std::to_string(Seed) + (Program.hasFixedBlock() ? ", true},\n" : ", false},\n");
+             std::to_string(Seed) + ", {" + (Program.hasFixedBlock() ? Program.fixedBlock() : "0") +
+             "}},\n";
   }
   Out << "std::vector<Program> all() { return {\n" << Table << "}; }\n}\n";
   return Out.flush() ? EXIT_SUCCESS : EXIT_FAILURE;

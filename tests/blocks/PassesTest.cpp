@@ -122,7 +122,7 @@ TEST(LanePasses, VectoriseThreadLoops) {
   checkFolder("lanes", [](Function &Thread, raw_ostream &Out) {
     KernelDescription Kernel;
     wrapInThreadLoops(Thread, {}, {8, 1, 1});
-    simd::vectoriseThreadLoops(Thread, {}, Kernel, SimdPolicy::Always);
+    simd::vectoriseThreadLoops(Thread, {}, Kernel, SimdPolicy::Always, simd::Prospect::Good);
     Out << Kernel.CpuLanes << " lanes '" << Kernel.CpuLanesObstacle << "'";
   });
 }

@@ -15,10 +15,8 @@ using Kernel = void(std::span<unsigned> Out, unsigned Parameter);
 struct Program {
   unsigned Seed;
   Kernel *AsWritten, *WithStacks;
-  bool HasFixedBlock;
+  kcc::dim3 FixedBlock; ///< With x at 0 if it has none.
 };
-
-constexpr kcc::dim3 FixedBlock(12, 3, 2);
 
 /// Defined by the generated file.
 std::vector<Program> all();

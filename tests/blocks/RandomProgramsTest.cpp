@@ -22,9 +22,10 @@ std::vector<unsigned> resultOf(Kernel *Body, const kcc::device &Device, kcc::dim
 TEST(RandomPrograms, BothCpuPathsAndTheDeviceAgree) {
   const std::vector<kcc::device> Devices = kcc::devices();
   const kcc::device Cpu = *std::ranges::find(Devices, false, &kcc::device::is_gpu);
-  const std::vector<kcc::dim3> Fixed(4, FixedBlock), Free{1, 37, 64, {7, 5, 3}, {40, 4}};
+  const std::vector<kcc::dim3> Free{1, 37, 64, {7, 5, 3}, {40, 4}};
   for (const Program &P : all())
-    for (unsigned Parameter = 0; const kcc::dim3 Block : P.HasFixedBlock ? Fixed : Free) {
+    for (unsigned Parameter = 0;
+         const kcc::dim3 Block : P.FixedBlock.x != 0 ? std::vector(4, P.FixedBlock) : Free) {
       Parameter += 7;
       SCOPED_TRACE(testing::Message() << "seed " << P.Seed << ", parameter " << Parameter);
       const std::vector<unsigned> Expected = resultOf(P.WithStacks, Cpu, Block, Parameter);

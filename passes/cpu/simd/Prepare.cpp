@@ -8,43 +8,46 @@ using namespace llvm;
 
 namespace kcc::detail::simd {
 
-/// LLVM does better only with a plain loop over small elements, of which it takes more at once.
-static bool gainsFromGangs(const Loop *Piece, const DominatorTree &Dominators) {
+/// LLVM can vectorise a plain innermost loop, and does better where it can take more small
+/// elements at once.
+static Prospect prospectOf(const Loop &Piece, const DominatorTree &Dominators) {
   const auto MustStayInOrder = [](const PHINode &Carried) {
     return Carried.getType()->isFloatingPointTy();
   };
-  if (!Piece->isInnermost() || !Piece->getExitingBlock() || !Piece->getLoopLatch() ||
-      any_of(Piece->getHeader()->phis(), MustStayInOrder))
-    return true;
+  if (!Piece.isInnermost() || !Piece.getExitingBlock() || !Piece.getLoopLatch() ||
+      any_of(Piece.getHeader()->phis(), MustStayInOrder))
+    return Prospect::Good;
   bool HasSmallElements = false;
-  for (const BasicBlock *Block : Piece->blocks())
+  for (const BasicBlock *Block : Piece.blocks())
     for (const Instruction &I : *Block) {
       if (!isa<LoadInst, StoreInst>(I))
         continue;
-      if (!Dominators.dominates(Block, Piece->getLoopLatch()))
-        return true;
+      if (!Dominators.dominates(Block, Piece.getLoopLatch()))
+        return Prospect::Good;
       HasSmallElements |= I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)) < 4;
     }
-  return !HasSmallElements;
+  return HasSmallElements ? Prospect::None : Prospect::LikeLlvms;
 }
 
-static bool wantsGangs(const Function &Thread, const LoopInfo &Loops,
-                       const DominatorTree &Dominators) {
-  return any_of(instructions(Thread), [&](const Instruction &I) {
-    const Loop *Dealing = Loops.getLoopFor(I.getParent());
-    return calleeName(I) == "kcc_device_grid_continues" && Dealing &&
-           any_of(Dealing->getSubLoops(),
-                  [&](const Loop *Piece) { return gainsFromGangs(Piece, Dominators); });
-  });
-}
-
-bool prepareForLanes(Function &Thread, const KernelDescription &Kernel, SimdPolicy Policy) {
+static Prospect prospectOfGridLoops(Function &Thread) {
   const DominatorTree Dominators(Thread);
   const LoopInfo Loops(Dominators);
-  const bool HasGridLoop = Kernel.Flags & abi::has_grid_loop;
+  Prospect Best = Prospect::None;
+  for (const Instruction &I : instructions(Thread))
+    if (calleeName(I) == "kcc_device_grid_continues")
+      if (const Loop *Dealing = Loops.getLoopFor(I.getParent()))
+        for (const Loop *Piece : Dealing->getSubLoops())
+          Best = std::max(Best, prospectOf(*Piece, Dominators));
+  return Best;
+}
+
+Prospect prepareForLanes(Function &Thread, const KernelDescription &Kernel, SimdPolicy Policy) {
   // Where the length of a run is fixed, so is the thread that gets each iteration.
-  const bool KeepsGangs = HasGridLoop && Kernel.CpuRunLength == 0 && Policy != SimdPolicy::Never &&
-                          (Policy == SimdPolicy::Always || wantsGangs(Thread, Loops, Dominators));
+  Prospect OfGangs = Prospect::None;
+  if ((Kernel.Flags & abi::has_grid_loop) && Kernel.CpuRunLength == 0 &&
+      Policy != SimdPolicy::Never)
+    OfGangs = Policy == SimdPolicy::Always ? Prospect::Good : prospectOfGridLoops(Thread);
+  const bool KeepsGangs = OfGangs != Prospect::None;
 
   for (Instruction &I : make_early_inc_range(instructions(Thread))) {
     const StringRef Name = calleeName(I);
@@ -60,8 +63,10 @@ bool prepareForLanes(Function &Thread, const KernelDescription &Kernel, SimdPoli
       I.eraseFromParent();
     }
   }
-  return Policy != SimdPolicy::Never &&
-         (KeepsGangs || Kernel.CpuRunLength == 1 || (Kernel.Flags & abi::uses_thread_index));
+  if (KeepsGangs || Policy == SimdPolicy::Never)
+    return OfGangs;
+  return Kernel.CpuRunLength == 1 || (Kernel.Flags & abi::uses_thread_index) ? Prospect::Good
+                                                                             : Prospect::None;
 }
 
 } // namespace kcc::detail::simd

@@ -81,6 +81,19 @@ bool ThreadLoop::suitsLlvm(const KernelDescription &Kernel) const {
          (Kernel.FixedBlock[0] == 0 || Kernel.FixedBlock[0] > ShortRow);
 }
 
+bool ThreadLoop::isSaferWithLlvm() const {
+  bool HasRowsOrViews = false;
+  for (const BasicBlock *Block : Threads.blocks())
+    for (const Instruction &I : *Block) {
+      if (Known->of(I).IsGuess && (isa<SelectInst, CallInst>(I) || I.isIntDivRem()))
+        return false;
+      // A division finds the row in which a run starts.
+      HasRowsOrViews |=
+          Known->isLikelyOne(I) || (I.getOpcode() == Instruction::UDiv && Known->of(I).isUniform());
+    }
+  return HasRowsOrViews;
+}
+
 unsigned ThreadLoop::bestWidth(const KernelDescription &Kernel) const {
   const uint32_t Row = std::max(Kernel.FixedBlock[0], Kernel.LikelyBlock[0]);
   const bool Fits = Row != 0 ? Row % MaxLanes == 0 : IsDealt;

@@ -22,6 +22,9 @@ public:
   /// LLVM unrolls a plain loop further, and ends it early at a guard. But it would unroll the loop
   /// over a short row before it could vectorise it.
   bool suitsLlvm(const KernelDescription &Kernel) const;
+  /// Rows may turn out short, and views strided, which costs a gang more than it does LLVM's loop.
+  /// But LLVM gathers wherever an index is clamped or wrapped.
+  bool isSaferWithLlvm() const;
   unsigned bestWidth(const KernelDescription &Kernel) const;
 
   /// Adds to \p Variables those that should then become registers.

@@ -32,7 +32,7 @@ Value *askHasLanes(IRBuilderBase &B) {
 }
 
 void vectoriseThreadLoops(Function &Block, ArrayRef<AllocaInst *> Private,
-                          KernelDescription &Kernel, SimdPolicy Policy) {
+                          KernelDescription &Kernel, SimdPolicy Policy, Prospect Expected) {
   Optimiser Opt;
   FunctionAnalysisManager &Analyses = Opt.functionAnalyses();
   std::list<ThreadLoop> Loops = findThreadLoops(Analyses.getResult<LoopAnalysis>(Block), Kernel);
@@ -62,7 +62,8 @@ void vectoriseThreadLoops(Function &Block, ArrayRef<AllocaInst *> Private,
       Loops.remove_if(std::mem_fn(&ThreadLoop::isDealt));
     } else {
       Kernel.CpuGangSize = GangSize;
-      Kernel.Flags |= abi::runs_gangs;
+      if (Expected == Prospect::Good || none_of(Loops, std::mem_fn(&ThreadLoop::isSaferWithLlvm)))
+        Kernel.Flags |= abi::runs_gangs;
     }
   }
 

@@ -8,15 +8,22 @@
 
 namespace kcc::detail::simd {
 
-/// Needs the function of one thread. Settles whether its grid loops may be dealt to gangs, and
-/// returns whether vectoriseThreadLoops is worth trying.
-bool prepareForLanes(llvm::Function &Thread, const KernelDescription &Kernel, SimdPolicy Policy);
+/// What a kernel can expect of lanes.
+enum class Prospect {
+  None,
+  LikeLlvms, ///< LLVM can vectorise its grid loops, but only where a thread's runs are long.
+  Good,
+};
+
+/// Needs the function of one thread. Settles whether its grid loops may be dealt to gangs.
+Prospect prepareForLanes(llvm::Function &Thread, const KernelDescription &Kernel,
+                         SimdPolicy Policy);
 
 /// Needs the thread loops of wrapInThreadLoops, not yet optimised. \p Private are the variables
 /// that its threads take turns with. Puts a loop over gangs before each loop that gains by it;
 /// the scalar one keeps the threads that fill no gang. Notes the outcome in \p Kernel.
 void vectoriseThreadLoops(llvm::Function &Block, llvm::ArrayRef<llvm::AllocaInst *> Private,
-                          KernelDescription &Kernel, SimdPolicy Policy);
+                          KernelDescription &Kernel, SimdPolicy Policy, Prospect Expected);
 
 /// An i1 that says whether the CPU variant runs the loops over gangs.
 llvm::Value *askHasLanes(llvm::IRBuilderBase &B);

@@ -22,10 +22,10 @@ public:
     // AVX2 masks only 32- and 64-bit elements, and some processors mask a store slowly.
     if (Bytes != 4 && Bytes != 8)
       return unlessPartial(Whole);
-    if (isa<LoadInst>(Access))
-      return G.choose(G.holds(Address), Masked, [&] { return G.runByLane(Access); });
-    return G.Known.of(*Address).IsGuess ? unlessPartial(Whole)
-                                        : G.choose(G.allActive(), Whole, Masked);
+    return G.choose(
+        G.holds(Address),
+        [&] { return isa<LoadInst>(Access) ? Masked() : G.choose(G.allActive(), Whole, Masked); },
+        [&] { return G.runByLane(Access); });
   }
 
   Value *scattered() {
