@@ -1,6 +1,7 @@
 #include "passes/nvptx/ArgumentBlock.h"
 
 #include "passes/device/Passes.h"
+#include "passes/nvptx/Gpu.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -97,24 +98,12 @@ static Footprint footprintOfCall(const CallInst &Call, const KernelDescription &
   return Result;
 }
 
-static bool isOrdered(const Instruction &I) {
-  if (const auto *Load = dyn_cast<LoadInst>(&I))
-    return isStrongerThanMonotonic(Load->getOrdering());
-  if (const auto *Store = dyn_cast<StoreInst>(&I))
-    return isStrongerThanMonotonic(Store->getOrdering());
-  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    return isStrongerThanMonotonic(Update->getOrdering());
-  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
-    return isStrongerThanMonotonic(Exchange->getMergedOrdering());
-  return true;
-}
-
 Footprint footprintOf(const Instruction &I, const KernelDescription &Kernel) {
   Footprint Result;
   if (const auto *Call = dyn_cast<CallInst>(&I)) {
     Result = footprintOfCall(*Call, Kernel);
   } else if (I.mayReadOrWriteMemory()) {
-    Result.Synchronises = I.isVolatile() || isOrdered(I);
+    Result.Synchronises = I.isVolatile() || isStrongerThanMonotonic(orderingOf(I));
     const std::optional<MemoryLocation> Place = MemoryLocation::getOrNone(&I);
     const Origins Target = Place ? originsOf(Place->Ptr, Kernel) : Origins();
     if (!isa<StoreInst>(I))

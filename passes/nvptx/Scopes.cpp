@@ -50,14 +50,6 @@ static void keepSystemScope(AtomicRMWInst &Update) {
   Update.eraseFromParent();
 }
 
-/// Such a load or store brings a fence, which must order it with the atomics of all blocks.
-static bool isSequential(const Instruction &I) {
-  const auto *Load = dyn_cast<LoadInst>(&I);
-  const auto *Store = dyn_cast<StoreInst>(&I);
-  return (Load && Load->getOrdering() == AtomicOrdering::SequentiallyConsistent) ||
-         (Store && Store->getOrdering() == AtomicOrdering::SequentiallyConsistent);
-}
-
 void confineAtomicsToDevice(Function &F) {
   for (Instruction &I : instructions(F))
     if (I.isAtomic())
@@ -78,7 +70,8 @@ void settleAtomicScopes(Module &M) {
         continue;
       const Value *Address = MemoryLocation::get(&I).Ptr;
       if (Address->getType()->getPointerAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED) {
-        if (!isSequential(I))
+        // A sequential load or store brings a fence, which must order it with all blocks.
+        if (orderingOf(I) != AtomicOrdering::SequentiallyConsistent)
           setAtomicSyncScopeID(&I, Block);
       } else if (isa<AtomicRMWInst>(I) && getAtomicSyncScopeID(&I) == SyncScope::System) {
         keepSystemScope(cast<AtomicRMWInst>(I));
