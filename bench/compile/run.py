@@ -78,6 +78,7 @@ def compare_compilers(kcc: str, rounds: int, scratch: Path) -> None:
     headers = HERE.parent.parent / "runtime/include"
     add("clang++-22", "-O3 -std=c++20 -DKCC_SERIAL", "saxpy.cpp", "-w", f"-isystem{headers}")
     add(kcc, "-O3", "saxpy.cpp")
+    add(kcc, "-O3 -pthread", "saxpy.cpp")  # An option that rules out the prebuilt headers.
     add(kcc, "-O3", "arrays.cpp")
 
     costs = medians(commands, rounds, scratch)
