@@ -23,13 +23,13 @@ static void preferDebuggable(DeviceProgram &Program, std::unique_ptr<Module> Deb
   describeNeeds(Program, Opts);
 }
 
-Backends::Backends(BackendInput Given) : In(std::move(Given)) {
-  GpuTask.emplace("kcc GPU", *In.Program.IR,
-                  [this, Facts = ProgramFacts(In.Program)](std::unique_ptr<Module> Copy) {
-                    return buildGpuImages({Facts, std::move(Copy)}, In.Opts,
-                                          In.Host.WantsLineTables)
-                        .moveInto(Gpu);
-                  });
+Backends::Backends(BackendInput Given)
+    : In(std::move(Given)),
+      GpuTask("kcc GPU", *In.Program.IR,
+              [this, Facts = ProgramFacts(In.Program)](std::unique_ptr<Module> Copy) {
+                return buildGpuImages({Facts, std::move(Copy)}, In.Opts, In.Host.WantsLineTables)
+                    .moveInto(Gpu);
+              }) {
   if (!In.Opts.Emit)
     CpuTask.emplace([this] { buildForCpu(); });
 }
@@ -53,7 +53,7 @@ void Backends::buildForCpu() {
 
 Error Backends::wait() {
   CpuTask.reset();
-  if (Error E = GpuTask->wait())
+  if (Error E = GpuTask.wait())
     return E;
   return CpuFailure.empty() ? Error::success() : createStringError(CpuFailure);
 }

@@ -36,7 +36,8 @@ private:
   GpuImages Gpu;
   std::vector<CpuCode> Cpu;
   std::string CpuFailure;
-  std::optional<ModuleTask> GpuTask;
+  // Last, so that the threads start after the rest is made, and end before it is destroyed.
+  ModuleTask GpuTask;
   std::optional<Task> CpuTask;
 };
 
