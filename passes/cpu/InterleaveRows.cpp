@@ -61,9 +61,10 @@ unsigned peakRegisters(const BasicBlock &Body) {
 unsigned rowsInStep(const Loop &Rows, ScalarEvolution &Evolution) {
   const BasicBlock &Body = *Rows.getHeader();
   if (Rows.getNumBlocks() != 1 || !findOptionMDForLoop(&Rows, RowsHint) ||
-      !all_of(Body, [&](const Instruction &I) { return mayRunInStep(I, Rows); }) ||
-      !(any_of(Body, simd::isStridedLoad) ||
-        count_if(Body, [&](const Instruction &I) { return isSharedLoad(I, Rows); }) > 1))
+      !all_of(Body, [&](const Instruction &I) { return mayRunInStep(I, Rows); }))
+    return 1;
+  if (none_of(Body, simd::isStridedLoad) &&
+      count_if(Body, [&](const Instruction &I) { return isSharedLoad(I, Rows); }) < 2)
     return 1;
   const unsigned Trips = Evolution.getSmallConstantTripCount(&Rows);
   for (const unsigned Count : {4, 2})

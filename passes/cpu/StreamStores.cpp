@@ -1,5 +1,6 @@
 #include "passes/cpu/StreamStores.h"
 
+#include "passes/cpu/Ordering.h"
 #include "passes/device/Utilities.h"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -37,15 +38,7 @@ bool isOnlyWritten(const Value *Address, const KernelDescription &Kernel, const 
          });
 }
 
-bool releases(const Instruction &I) {
-  if (const auto *Store = dyn_cast<StoreInst>(&I))
-    return isReleaseOrStronger(Store->getOrdering());
-  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    return isReleaseOrStronger(Update->getOrdering());
-  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
-    return isReleaseOrStronger(Exchange->getSuccessOrdering());
-  return isa<FenceInst>(I);
-}
+bool releases(const Instruction &I) { return isReleaseOrStronger(orderingOf(I)); }
 
 /// On x86 a release emits no fence, and so would not order a non-temporal store.
 bool mayPublish(Function &Entry, const KernelDescription &Kernel) {

@@ -1,5 +1,6 @@
 #include "passes/cpu/Uniformity.h"
 
+#include "passes/cpu/Ordering.h"
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
 
@@ -39,13 +40,7 @@ static bool isSeed(Instruction &I, Races Assumption) {
 }
 
 static bool acquires(const Instruction &I) {
-  if (const auto *Load = dyn_cast<LoadInst>(&I))
-    return isAcquireOrStronger(Load->getOrdering());
-  if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
-    return isAcquireOrStronger(Update->getOrdering());
-  if (const auto *Exchange = dyn_cast<AtomicCmpXchgInst>(&I))
-    return isAcquireOrStronger(Exchange->getMergedOrdering());
-  return isa<FenceInst>(I);
+  return !isa<StoreInst>(I) && isAcquireOrStronger(orderingOf(I));
 }
 
 SmallVector<const Value *> divergenceSeeds(Function &Thread, Races Assumption) {

@@ -47,6 +47,9 @@ Shared[T] = A;
 if (T == 0) Counter = 0;
 kcc::sync_block();
 )";
+  static constexpr const char *UseScratch =
+      "{ unsigned Scratch[4] = {A, B, C, U}; Scratch[$t % 4] += $n;"
+      "$v ^= Scratch[mix(T, Parameter) % 4]; }";
   static constexpr const char *Finish =
       "Out[kcc::block_idx().x * N + T] = mix(mix(A, B), mix(C, mix(U, W))) + Own[T % 5];";
 
@@ -161,9 +164,8 @@ kcc::sync_block();
     } else if (Roll >= 11 && Roll < 17 && Together != Scope::Thread) {
       warpOperation();
     } else {
-      expand({"$v = mix($t, $t);", "$v += $t;", "Own[$t % 5] += $t;", "Shared[T] += $t;",
-              "{ unsigned Scratch[4] = {A, B, C, U}; Scratch[$t % 4] += $n; $v ^= Scratch[mix(T, "
-              "Parameter) % 4]; }"});
+      expand(
+          {"$v = mix($t, $t);", "$v += $t;", "Own[$t % 5] += $t;", "Shared[T] += $t;", UseScratch});
     }
     Out << "\n";
   }

@@ -42,7 +42,8 @@ static std::optional<int64_t> smallConstant(const Value &V) {
   return Constant->getSExtValue();
 }
 
-Shapes::Shapes(Flow &Control, const KernelDescription &Kernel, DenseMap<const Value *, Shape> Seeds)
+Shapes::Shapes(Flow &Control, const KernelDescription &Kernel,
+               const DenseMap<const Value *, Shape> &Seeds)
     : Control(Control), Kernel(Kernel), Known(Seeds) {
   for (bool Changed = true; std::exchange(Changed, false);) {
     Control.findPartings([&](const Value &Condition) { return of(Condition).isUniform(); });

@@ -36,7 +36,7 @@ public:
   /// \p Seeds are the thread's index and the addresses of its own variables. Needs LCSSA form.
   /// Also finds where lanes part in \p Control.
   Shapes(Flow &Control, const KernelDescription &Kernel,
-         llvm::DenseMap<const llvm::Value *, Shape> Seeds);
+         const llvm::DenseMap<const llvm::Value *, Shape> &Seeds);
 
   /// What is defined outside the loop is uniform.
   Shape of(const llvm::Value &V) const { return Known.lookup_or(&V, Shape{0}); }
