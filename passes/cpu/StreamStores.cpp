@@ -1,6 +1,6 @@
 #include "passes/cpu/StreamStores.h"
 
-#include "passes/cpu/Ordering.h"
+#include "passes/device/Ordering.h"
 #include "passes/device/Utilities.h"
 
 #include <llvm/Analysis/LoopInfo.h>

@@ -1,6 +1,6 @@
 #include "passes/cpu/Uniformity.h"
 
-#include "passes/cpu/Ordering.h"
+#include "passes/device/Ordering.h"
 #include "passes/device/Passes.h"
 #include "passes/device/Utilities.h"
 

@@ -1,5 +1,6 @@
 #include "passes/nvptx/ArgumentBlock.h"
 
+#include "passes/device/Ordering.h"
 #include "passes/device/Passes.h"
 #include "passes/nvptx/Gpu.h"
 

@@ -1,19 +1,11 @@
 #include "passes/nvptx/Gpu.h"
 
-#include <llvm/ADT/TypeSwitch.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
 using namespace llvm;
 
 namespace kcc::detail {
-
-AtomicOrdering orderingOf(const Instruction &I) {
-  return TypeSwitch<const Instruction *, AtomicOrdering>(&I)
-      .Case<LoadInst, StoreInst, AtomicRMWInst, FenceInst>([](auto *A) { return A->getOrdering(); })
-      .Case([](const AtomicCmpXchgInst *A) { return A->getMergedOrdering(); })
-      .Default(AtomicOrdering::NotAtomic);
-}
 
 static void fenceAround(Instruction &Atomic, AtomicOrdering Order, SyncScope::ID Scope) {
   IRBuilder<> B(&Atomic);

@@ -67,8 +67,6 @@ void settleAtomicScopes(llvm::Module &M);
 /// A GPU has no atomics on a thread's own variables, which need none. Needs optimised code.
 void lowerLocalAtomics(llvm::Module &M);
 
-llvm::AtomicOrdering orderingOf(const llvm::Instruction &I);
-
 /// NVPTX drops the ordering of read-modify-write atomics, so fences must supply it.
 void fenceOrderedAtomics(llvm::Module &M);
 

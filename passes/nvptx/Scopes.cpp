@@ -1,4 +1,5 @@
 // A GPU's atomic is atomic among a block, a device or the whole system, and the wider the dearer.
+#include "passes/device/Ordering.h"
 #include "passes/nvptx/Gpu.h"
 
 #include <llvm/Analysis/MemoryLocation.h>

@@ -96,10 +96,11 @@ TEST(Plan, ForwardsOnlyTheOptionsGiven) {
                             "-fplugin-arg-kcc-gpu-arch=sm_80,sm_90",
                             "-fplugin-arg-kcc-kcc-config=[a=b] c"}));
   EXPECT_THAT(plan({"--report=json", "a.cpp"}), Contains("-fplugin-arg-kcc-report=json"));
+  EXPECT_THAT(plan({"--check", "a.cpp"}), Contains(testing::StartsWith("-fplugin-arg-kcc-check")));
 }
 
 TEST(Plan, LeavesClangsWordsToClang) {
-  const Words Arguments{"-Xclang", "--math=x", "--emit-static-lib", "--emit-output=x", "--check"};
+  const Words Arguments{"-Xclang", "--math=x", "--emit-static-lib", "--emit-output=x", "--checks"};
   EXPECT_EQ(scanCommandLine(Arguments).ForClang, Arguments);
   EXPECT_EQ(plan({"a.cpp", "-o"}).back(), "-o");
   EXPECT_THAT(scanCommandLine({"--", "-c.cpp"}).ForClang, ElementsAre("./-c.cpp"));
