@@ -1,6 +1,7 @@
 #include "runtime/cpu/pool.hpp"
 
 #include "runtime/core/leaf_mutex.hpp"
+#include "runtime/cpu/placement.hpp"
 #include "runtime/cpu/workers.hpp"
 
 #include <linux/futex.h>
@@ -69,6 +70,7 @@ public:
       if (slot.taken.exchange(true))
         continue;
       const std::uint64_t spare_blocks = job.unclaimed() - 1;
+      placement_.start();
       slot.job = &job;
       ++offers_.value;
       offers_.wake(spare_blocks);
@@ -92,6 +94,7 @@ private:
     const unsigned worker = ++self.started_;
     for (;;) {
       const std::uint32_t seen = self.offers_.value;
+      self.placement_.join();
       for (job_slot &slot : self.slots_)
         if (slot.job)
           visit(slot, worker);
@@ -101,6 +104,7 @@ private:
 
   std::array<job_slot, 16> slots_;
   watched_counter offers_;
+  placement placement_;
   std::atomic<unsigned> started_ = 0;
 };
 

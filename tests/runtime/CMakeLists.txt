@@ -34,11 +34,11 @@ set_tests_properties(runtime.simulator PROPERTIES
 set_tests_properties(runtime.gpu PROPERTIES ENVIRONMENT KCC_DEVICE=cuda SKIP_RETURN_CODE 77)
 set_tests_properties(runtime.cpu runtime.simulator runtime.gpu PROPERTIES TIMEOUT 300)
 
-# The parts that one device has, each in a process and environment of its own. workers.cpp is here
-# because the library does not export it.
+# The parts that one device has, each in a process and environment of its own. Two sources are here
+# because the library does not export them.
 add_executable(runtime_host_tests
   barrier_test.cpp cpu_test.cpp declarations_test.cpp driver_test.cpp memory_cache_test.cpp
-  "${PROJECT_SOURCE_DIR}/runtime/cpu/workers.cpp")
+  "${PROJECT_SOURCE_DIR}/runtime/cpu/placement.cpp" "${PROJECT_SOURCE_DIR}/runtime/cpu/workers.cpp")
 target_link_libraries(runtime_host_tests PRIVATE runtime_test_support GTest::gtest_main)
 target_compile_definitions(runtime_host_tests PRIVATE SIMULATOR_DIR="${simulator_dir}")
 find_path(KCC_CUDA_INCLUDE_DIR cuda.h HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda

@@ -1,5 +1,6 @@
 #include "tests/runtime/support.hpp"
 
+#include "runtime/cpu/placement.hpp"
 #include "runtime/cpu/workers.hpp"
 
 #include <kcc/detail/diagnose.hpp>
@@ -160,6 +161,25 @@ TEST(Pool, IdleWorkersSleepUntilTheNextLaunch) {
       EXPECT_EQ(worker_states(), asleep);
     }
   });
+}
+
+TEST(Pool, AWorkerLeavesATakenProcessorWithoutBeingPinned) {
+  cpu_set_t before, after;
+  ASSERT_EQ(sched_getaffinity(0, sizeof before, &before), 0);
+  if (CPU_COUNT(&before) < 2)
+    GTEST_SKIP() << "there is no other processor";
+  // The system may move the thread too, at any moment.
+  int moves = 0;
+  for (int attempt = 0; attempt < 20; ++attempt) {
+    kcc::detail::cpu::placement places;
+    const int taken = sched_getcpu();
+    places.start();
+    places.join();
+    moves += sched_getcpu() != taken ? 1 : 0;
+  }
+  EXPECT_GT(moves, 10);
+  ASSERT_EQ(sched_getaffinity(0, sizeof after, &after), 0);
+  EXPECT_TRUE(CPU_EQUAL(&before, &after));
 }
 
 TEST(Pool, OneBlockRunsOnTheCallingThread) {
