@@ -8,6 +8,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 using namespace llvm;
@@ -84,8 +85,18 @@ private:
     if (Done.Stores.empty())
       return;
     Done.Alignment = continuesNextTime(Done) ? SmallestBytes : LineBytes;
-    if (Done.Bytes % Done.Alignment == 0)
+    if (Done.Bytes % LineBytes == 0 && !isAmidCalls(*Done.Stores[0]))
       Found.push_back(std::move(Done));
+  }
+
+  /// Such a loop is bound by its arithmetic, and is slow enough for a line to leave half written.
+  bool isAmidCalls(const StoreInst &Store) const {
+    const Loop *Around = Loops.getLoopFor(Store.getParent());
+    const auto Calls = [](const Instruction &I) {
+      return isa<CallInst>(I) && !isa<IntrinsicInst>(I);
+    };
+    return Around &&
+           any_of(Around->blocks(), [&](const BasicBlock *B) { return any_of(*B, Calls); });
   }
 
   /// Then the next iteration completes a line that this one starts.
