@@ -52,7 +52,12 @@ public:
   }
 
   template <class Op> T next(bool is_first, const T &item, Op &op) {
-    if constexpr (is_exclusive) {
+    if constexpr (std::is_integral_v<T>) { // Nothing is rounded, so one running value will do.
+      if constexpr (is_exclusive)
+        return std::exchange(*start_, combine(op, *start_, item));
+      else
+        return *start_ = is_first && !has_start_ ? item : combine(op, *start_, item);
+    } else if constexpr (is_exclusive) {
       const T result = is_first ? *start_ : combine(op, *start_, *sum_);
       *sum_ = is_first ? item : combine(op, *sum_, item);
       return result;
@@ -129,16 +134,28 @@ KCC_DETAIL_KERNEL void scan_tiles(std::size_t count, Load load, Store store,
       count, load, [&](bool is_first, T &item) { item = run.next(is_first, item, op); }, store);
 }
 
+/// Calls `visit(is_first, i)` for the items of a run. A constant count lets the loop be unrolled.
+template <class Visit> void walk_run(std::size_t run, std::size_t count, Visit visit) {
+  const std::size_t first = run * run_length;
+  visit(true, first);
+  if (count - first >= run_length)
+    for (std::size_t k = 1; k < run_length; ++k)
+      visit(false, first + k);
+  else
+    for (std::size_t i = first + 1; i < count; ++i)
+      visit(false, i);
+}
+
 template <class T, class Load, class Op>
 KCC_DETAIL_KERNEL void total_runs(std::size_t count, Load load, std::span<T> totals, Op op) {
   for (const std::size_t run : kcc::grid(totals.size())) {
     if (scans_in_tiles<T> && runs_tiles())
       continue;
-    const std::size_t first = run * run_length;
-    T total = load(first);
-    for (std::size_t i = first + 1; i < smaller(count, first + run_length); ++i)
-      total = combine<T>(op, total, load(i));
-    totals[run] = total;
+    slots<T> total;
+    walk_run(run, count, [&](bool is_first, std::size_t i) {
+      *total = is_first ? load(i) : combine<T>(op, *total, load(i));
+    });
+    totals[run] = *total;
   }
 }
 
@@ -148,11 +165,9 @@ KCC_DETAIL_KERNEL void scan_runs(std::size_t count, Load load, Store store,
   for (const std::size_t number : kcc::grid(totals.size() + 1)) {
     if (scans_in_tiles<T> && runs_tiles())
       continue;
-    const std::size_t first = number * run_length, end = smaller(count, first + run_length);
     run_scanner<T, Init> run(number, totals, init, op);
-    store(first, run.next(true, load(first), op));
-    for (std::size_t i = first + 1; i < end; ++i)
-      store(i, run.next(false, load(i), op));
+    walk_run(number, count,
+             [&](bool is_first, std::size_t i) { store(i, run.next(is_first, load(i), op)); });
   }
 }
 
