@@ -10,7 +10,15 @@ namespace kcc::detail::cpu {
 cpu_kernel::cpu_kernel(const abi::kernel &kernel, std::chrono::nanoseconds tiny_time)
     : entry_(choose_variant(kernel).entry), tiny_time_(tiny_time) {}
 
-outcome cpu_kernel::run(const launch_request &request) {
+static std::uint64_t size_of(const launch_request &request) {
+  return volume(request.shape.grid) * volume(request.shape.block) + request.footprint_bytes;
+}
+
+bool cpu_kernel::is_tiny(const launch_request &request) const {
+  return size_of(request) <= tiny_size_.load(std::memory_order_relaxed);
+}
+
+outcome cpu_kernel::run(const launch_request &request, bool shares_anyway) {
   const bool cooperates = is_cooperative(request.code.descriptor);
   const runner_lease lease(cooperates ? volume(request.shape.grid) : 1, entry_, request);
   const runner_list runners = lease.runners();
@@ -21,13 +29,13 @@ outcome cpu_kernel::run(const launch_request &request) {
   }
   for (;;) {
     grid_job job(entry_, request, runners, worker_count());
-    complete(job, request);
+    complete(job, request, shares_anyway);
     if (!job.waits_at_sync_grid())
       return job.problem();
   }
 }
 
-void cpu_kernel::complete(grid_job &job, const launch_request &request) {
+void cpu_kernel::complete(grid_job &job, const launch_request &request, bool shares_anyway) {
   using clock = grid_job::clock;
   // The checker needs one thread to run all blocks, in order.
   const bool is_checked = request.code.descriptor.flags & abi::checked;
@@ -36,9 +44,8 @@ void cpu_kernel::complete(grid_job &job, const launch_request &request) {
     return;
   }
 
-  const std::uint64_t size =
-      job.block_count() * volume(request.shape.block) + request.footprint_bytes;
-  if (size <= tiny_size_.load(std::memory_order_relaxed)) {
+  const std::uint64_t size = size_of(request);
+  if (!shares_anyway && is_tiny(request)) {
     job.work(clock::now() + tiny_time_);
     if (job.unclaimed() == 0)
       return;
@@ -50,6 +57,8 @@ void cpu_kernel::complete(grid_job &job, const launch_request &request) {
   const double share = static_cast<double>(job.work()) / static_cast<double>(job.block_count());
   if (clock::now() - start < tiny_time_ * share)
     tiny_size_.store(size, std::memory_order_relaxed);
+  else if (is_tiny(request))
+    tiny_size_.store(size / 2, std::memory_order_relaxed);
 }
 
 } // namespace kcc::detail::cpu

@@ -16,16 +16,19 @@ public:
   explicit cpu_kernel(const abi::kernel &kernel, std::chrono::nanoseconds tiny_time = time_to_wake);
 
   /// Runs every block, or stops soon after one fails. Gives the failures that are in no log.
-  [[nodiscard]] outcome run(const launch_request &request);
+  /// Under `shares_anyway` even a tiny launch goes to the workers.
+  [[nodiscard]] outcome run(const launch_request &request, bool shares_anyway = false);
+
+  /// Whether launches like this have been over before a worker could have helped.
+  [[nodiscard]] bool is_tiny(const launch_request &request) const;
 
   [[nodiscard]] abi::cpu_entry entry() const { return entry_; }
 
 private:
-  void complete(grid_job &job, const launch_request &request);
+  void complete(grid_job &job, const launch_request &request, bool shares_anyway);
 
   const abi::cpu_entry entry_;
   const std::chrono::nanoseconds tiny_time_;
-  /// Launches up to this size have been over before a worker could have helped.
   std::atomic<std::uint64_t> tiny_size_ = 0;
 };
 

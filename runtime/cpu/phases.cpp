@@ -12,10 +12,12 @@
 namespace kcc::detail::cpu {
 namespace {
 
-/// Uninitialised memory that only grows.
+/// Uninitialised memory that only grows. A short launch would notice an allocation.
 class room {
 public:
   void *at_least(std::uint64_t bytes) {
+    if (bytes <= usual_.size())
+      return usual_.data();
     if (bytes > bytes_) {
       bytes_ = bytes + -bytes % abi::frame_alignment;
       data_.reset(std::aligned_alloc(abi::frame_alignment, bytes_));
@@ -26,8 +28,30 @@ public:
   }
 
 private:
+  alignas(abi::frame_alignment) std::array<std::byte, 4096> usual_;
   std::unique_ptr<void, void (*)(void *)> data_{nullptr, std::free};
   std::uint64_t bytes_ = 0;
+};
+
+/// A loop that is worth sharing leaves its data in the workers' caches. To fetch that would cost the
+/// calling thread more than to hand over the next loops of a like length, however light they are.
+class recent_sharing {
+public:
+  [[nodiscard]] bool covers(std::uint64_t iterations) const {
+    return loops_left_ != 0 && iterations >= iterations_ / 2;
+  }
+
+  void note(std::uint64_t iterations, bool was_tiny) {
+    constexpr unsigned loops_remembered = 8;
+    if (!was_tiny)
+      iterations_ = iterations, loops_left_ = loops_remembered;
+    else if (loops_left_ != 0)
+      --loops_left_;
+  }
+
+private:
+  std::uint64_t iterations_ = 0;
+  unsigned loops_left_ = 0;
 };
 
 /// It depends on nothing that changes from run to run, since it decides how a sum is rounded.
@@ -65,6 +89,7 @@ outcome run_phases(backend &device, abi::cpu_entry entry, const launch_request &
   block_runner &serial = *lease.runners().front();
   serial.start([](void *own) { static_cast<block_runner *>(own)->run_block(); }, &serial);
   const block_environment environment;
+  recent_sharing recent;
   while (serial.resume() == block_runner::status::ready) {
     kernel_code &loop = code_of(*plan.loops[frame.loop]);
     const shape chosen = shape_of(device, loop, frame.iterations, request);
@@ -74,9 +99,11 @@ outcome run_phases(backend &device, abi::cpu_entry entry, const launch_request &
     frame.partials = for_partials.at_least(frame.threads * frame.partial_bytes);
     auto &kernel =
         loop.cache.get<cpu_kernel>(device.slot, loop.descriptor, cpu_kernel::time_to_hand_over);
-    if (outcome problem = kernel.run({loop, chosen, request.arguments, request.footprint_bytes});
+    const launch_request phase{loop, chosen, request.arguments, request.footprint_bytes};
+    if (outcome problem = kernel.run(phase, recent.covers(frame.iterations));
         problem || log.failure.claimed)
       return problem;
+    recent.note(frame.iterations, kernel.is_tiny(phase));
   }
   return serial.problem();
 }

@@ -23,16 +23,21 @@ class watched_counter {
 public:
   std::atomic<std::uint32_t> value = 0;
 
-  void wait_while(std::uint32_t old) {
+  /// Gives whether it had to sleep.
+  bool wait_while(std::uint32_t old) {
     const auto deadline = grid_job::clock::now() + spin_time;
     while (value == old && grid_job::clock::now() < deadline)
       _mm_pause();
-    while (value == old) {
+    bool has_slept = false;
+    for (; value == old; has_slept = true) {
       ++sleepers_;
       syscall(SYS_futex, &value, FUTEX_WAIT_PRIVATE, old, nullptr);
       --sleepers_;
     }
+    return has_slept;
   }
+
+  [[nodiscard]] bool has_sleepers() const { return sleepers_ != 0; }
 
   /// Call it after changing `value`.
   void wake(std::uint64_t count) {
@@ -60,6 +65,7 @@ class pool {
 public:
   /// If the system refuses a thread, the others do its share.
   explicit pool(unsigned helpers) {
+    placement_.start();
     for (; helpers != 0; --helpers)
       if (const auto thread = start_thread(serve, this))
         pthread_detach(*thread);
@@ -70,7 +76,8 @@ public:
       if (slot.taken.exchange(true))
         continue;
       const std::uint64_t spare_blocks = job.unclaimed() - 1;
-      placement_.start();
+      if (offers_.has_sleepers())
+        placement_.start();
       slot.job = &job;
       ++offers_.value;
       offers_.wake(spare_blocks);
@@ -92,19 +99,20 @@ private:
     pthread_setname_np(pthread_self(), "kcc-worker");
     pool &self = *static_cast<pool *>(address);
     const unsigned worker = ++self.started_;
-    for (;;) {
+    for (bool has_woken = true;;) {
       const std::uint32_t seen = self.offers_.value;
-      self.placement_.join();
+      if (has_woken)
+        self.placement_.join();
       for (job_slot &slot : self.slots_)
         if (slot.job)
           visit(slot, worker);
-      self.offers_.wait_while(seen);
+      has_woken = self.offers_.wait_while(seen);
     }
   }
 
   std::array<job_slot, 16> slots_;
   watched_counter offers_;
-  placement placement_;
+  alignas(64) placement placement_;
   std::atomic<unsigned> started_ = 0;
 };
 
