@@ -27,6 +27,7 @@ add_library(kcc_runtime SHARED
   core/shape.cpp
   core/streams.cpp
   core/trace.cpp
+  core/work.cpp
   cpu/block_runner.cpp
   cpu/cpu_backend.cpp
   cpu/cpu_kernel.cpp

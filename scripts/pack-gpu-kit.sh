@@ -21,7 +21,7 @@ python3 -B "$root/tests/differential/differential.py" 0 "$differential_seeds" \
   --pack "$kit/differential"
 
 # The twins go as source, and the cuBLAS example as an object, for the toolkit beside the GPU.
-install -D -t "$kit/bench/gpu" "$root"/bench/gpu/{race.sh,twins.cu,library_twins.cuh}
+install -D -t "$kit/bench/gpu" "$root"/bench/gpu/{race.sh,twins.cu,*_twins.cuh}
 install -D -t "$kit/bench/kernels" "$root"/bench/kernels/*.hpp
 install -s -t "$kit/bench" "$benchmark"
 toolkit_headers=${CUDA_PATH:-${CUDA_HOME:-/usr/local/cuda}}/include

@@ -135,7 +135,7 @@ contest sort(twin other, bool small) {
           close(ours, theirs, 0)};
 }
 
-constexpr workload all[] = {{"stencil_3d", stencil_3d}, {"softmax", softmax},
+const workload all[] = {{"stencil_3d", stencil_3d}, {"softmax", softmax},
                             {"block_scan", block_scan}, {"scan", scan},
                             {"copy_if", copy_if},       {"sort", sort}};
 

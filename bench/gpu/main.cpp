@@ -85,6 +85,7 @@ int compare(const twins &module) {
   int wrong = 0;
   std::vector all(workloads().begin(), workloads().end());
   all.insert(all.end(), library_workloads().begin(), library_workloads().end());
+  all.insert(all.end(), everyday_workloads().begin(), everyday_workloads().end());
   std::array<double, 2> products{1, 1}, worst{};
   for (const auto &[name, prepare] : all) {
     const contest both = prepare(module[name], is_simulated());

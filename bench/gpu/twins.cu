@@ -10,6 +10,7 @@
 #include "../kernels/stencil.hpp"
 #include "../kernels/transpose.hpp"
 #include "../kernels/tree_reduction.hpp"
+#include "everyday_twins.cuh"
 #include "library_twins.cuh"
 
 #include <cub/block/block_reduce.cuh>

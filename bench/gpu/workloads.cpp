@@ -160,7 +160,7 @@ contest dot(twin other, bool small) {
           [=] { return (*sums)[1] > 0 && std::abs((*sums)[0] / (*sums)[1] - 1) < 1e-9; }, 16.0 * n};
 }
 
-constexpr workload all[] = {
+const workload all[] = {
     {"black_scholes", black_scholes},
     {"dot", dot},
     {"histogram", histogram},

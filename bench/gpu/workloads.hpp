@@ -19,12 +19,17 @@ struct contest {
 struct workload {
   const char *name;
   /// `small` asks for a size that suits a check on the simulator.
-  contest (*prepare)(twin other, bool small);
+  std::function<contest(twin other, bool small)> prepare;
 };
 
 /// Those of ../kernels.
 std::span<const workload> workloads();
 /// Those of views, collectives and <kcc/algorithm.hpp>.
 std::span<const workload> library_workloads();
+/// Those of ../wide/kernels, which enter themselves.
+inline std::vector<workload> &everyday_workloads() {
+  static std::vector<workload> all;
+  return all;
+}
 
 } // namespace bench::gpu

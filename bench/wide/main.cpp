@@ -11,35 +11,10 @@
 namespace bench::wide {
 namespace {
 
-using values = std::vector<std::vector<double>>;
-
-values results_of(const workspace &memory, const action &run) {
-  for (const workspace::output &each : memory.outputs)
-    each.spoil();
-  run();
-  values all;
-  for (const workspace::output &each : memory.outputs)
-    all.push_back(each.read());
-  return all;
-}
-
-bool agree(const workspace &memory, const values &got, const values &wanted) {
-  for (std::size_t k = 0; k < got.size(); ++k) {
-    const workspace::output &rule = memory.outputs[k];
-    double different = 0;
-    for (std::size_t i = 0; i < got[k].size(); ++i)
-      different +=
-          !(std::abs(got[k][i] - wanted[k][i]) <= rule.error * (1 + std::abs(wanted[k][i])));
-    if (different > rule.outliers * static_cast<double>(got[k].size()))
-      return false;
-  }
-  return !got.empty();
-}
-
 result measure(const std::string &kernel, double scale) {
   workspace memory(scale);
   contest race({.rounds = 7, .seconds_per_turn = 0.015, .with_opencl = false}, scale);
-  values wanted;
+  workspace::values wanted;
   for (const entrant &each : entrants()) {
     if (each.kernel != kernel)
       continue;
@@ -47,10 +22,10 @@ result measure(const std::string &kernel, double scale) {
     const action run = each.prepare(memory);
     race.add(each.side, each.variant, run);
     if (each.side == "OpenMP")
-      wanted = results_of(memory, run);
+      wanted = memory.results_of(run);
   }
   return race.run(
-      "", scale, [&](const action &run) { return agree(memory, results_of(memory, run), wanted); });
+      "", scale, [&](const action &run) { return memory.agree(memory.results_of(run), wanted); });
 }
 
 class summary {

@@ -32,13 +32,15 @@ struct Cuts {
   bool ThreadsMayLeave = false;
   /// Threads may wait for their warps at different places, so the code chooses who goes on next.
   bool TakesTurns = false;
+  /// Under --check, the table of places, as abi::checked_thread has it. Otherwise null.
+  llvm::Value *Places = nullptr;
 };
 
 /// Cuts a kernel into regions that contain no wait. Needs barriers inlined. Leaves no register
 /// live across a cut, and exchanges as calls on per-thread variables.
 /// Fails, with the function's meaning unchanged, unless all threads that wait for the block at once
-/// provably wait at the same place.
-std::optional<Cuts> splitAtBarriers(llvm::Function &Thread);
+/// provably wait at the same place. Unless \p MayTakeTurns, so must those that wait for their warps.
+std::optional<Cuts> splitAtBarriers(llvm::Function &Thread, bool MayTakeTurns);
 
 /// Runs each region for all threads of the block before the next one starts.
 /// Returns the bytes of abi::cpu_block::thread_storage that it needs for each thread.

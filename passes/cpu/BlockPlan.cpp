@@ -1,5 +1,6 @@
 #include "passes/cpu/BlockPlan.h"
 
+#include "passes/cpu/WatchedLoops.h"
 #include "passes/cpu/simd/ExposeStrides.h"
 #include "passes/cpu/simd/GuardCostlyArms.h"
 #include "passes/cpu/simd/OwnArrays.h"
@@ -40,7 +41,8 @@ void prepareForLanes(Function &Thread, BlockPlan &Plan) {
 }
 
 void unrollAndPromote(Function &Thread, BlockPlan &Plan) {
-  if (Plan.Result.Path == BarrierPath::None && Plan.OfLanes == Prospect::None)
+  // The optimiser might merge two waits that the checker must tell apart.
+  if (Plan.isChecked() || (Plan.Result.Path == BarrierPath::None && Plan.OfLanes == Prospect::None))
     return;
   Optimiser Opt(Plan.Machine);
   Opt.builder()
@@ -71,10 +73,14 @@ void expandLocalTransfers(Function &Thread, BlockPlan &Plan) {
 void splitAtBarriers(Function &Thread, BlockPlan &Plan) {
   if (Plan.Result.Path == BarrierPath::Loops && !fitsThreadStorage(Thread))
     return takeGeneralPath(Plan, "a local variable is aligned to more than 128 bytes");
-  std::optional<Cuts> Regions = detail::splitAtBarriers(Thread);
+  std::optional<Cuts> Regions = detail::splitAtBarriers(Thread, !Plan.isChecked());
   if (!Regions)
-    return takeGeneralPath(Plan, "threads may wait for the block at different places");
+    return takeGeneralPath(Plan, Plan.isChecked()
+                                     ? "it is built with --check, and threads may wait at different places"
+                                     : "threads may wait for the block at different places");
   Plan.Regions = std::move(*Regions);
+  if (Plan.isChecked())
+    watchInLoops(Thread, Plan.Regions);
   for (Instruction &I : Thread.getEntryBlock())
     if (isa<AllocaInst>(I) && !is_contained(Plan.Regions.PerThread, &I) &&
         !is_contained(Plan.Regions.Uniform, &I))

@@ -56,6 +56,8 @@ struct BlockPlan : KernelFacts {
 
   /// The plan of the copy for the kernel's `LikelyBlock`, or null.
   std::unique_ptr<BlockPlan> ShapedCopy = nullptr;
+
+  bool isChecked() const { return (Flags & abi::checked) != 0; }
 };
 
 /// The passes of the same names, for a function that has not taken the general path.

@@ -35,9 +35,10 @@ TargetMachine &BlockPlans::machine() {
 
 MutableArrayRef<BlockPlan> BlockPlans::of(const DeviceProgram &Program) {
   for (const KernelFacts &Kernel : drop_begin(Program.Kernels, Plans.size())) {
-    Plans.push_back({Kernel, AnyHasLanes ? Opts.CpuSimd : SimdPolicy::Never, &machine()});
-    if (Kernel.Flags & abi::checked)
-      Plans.back().Result = {BarrierPath::General, "it is built with --check"};
+    const bool IsChecked = Kernel.Flags & abi::checked;
+    Plans.push_back({Kernel, AnyHasLanes && !IsChecked ? Opts.CpuSimd : SimdPolicy::Never, &machine()});
+    if (IsChecked && (Kernel.Flags & abi::cooperative))
+      Plans.back().Result = {BarrierPath::General, "it is built with --check, and calls sync_grid"};
   }
   return Plans;
 }
@@ -91,7 +92,7 @@ void BlockPlans::dropUselessCopies(DeviceProgram &Program) {
 
 void BlockPlans::moveSharedToStack(DeviceProgram &Program) {
   forEachWithLoops(Program, [&](Function &Block, BlockPlan &Plan) {
-    if (keepsMemoryOnStack(Plan.FixedBlock))
+    if (keepsMemoryOnStack(Plan.FixedBlock) && !Plan.isChecked())
       detail::moveSharedToStack(Block, Program.Shared);
   });
 }

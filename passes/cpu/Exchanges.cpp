@@ -2,7 +2,6 @@
 
 #include "passes/ir/CombineFlags.h"
 #include "passes/ir/Primitives.h"
-#include "runtime/abi/descriptor.hpp"
 
 #include <llvm/IR/Module.h>
 
@@ -48,6 +47,8 @@ Function &combinerFor(CallInst &Wait, Value &Threads) {
   return F;
 }
 
+} // namespace
+
 abi::wait_kind kindOf(const CallInst &Wait) {
   using enum abi::wait_kind;
   const std::optional<Primitive> Called = primitiveOf(Wait);
@@ -55,8 +56,6 @@ abi::wait_kind kindOf(const CallInst &Wait) {
     return Called == Primitive::SyncGrid ? grid : block;
   return Called == Primitive::SyncWarp ? warp : Called == Primitive::CpuShuffle ? shuffle : ballot;
 }
-
-} // namespace
 
 bool isWaitOfBlock(const CallInst &Wait) {
   return has(primitiveOf(Wait), trait::WaitsForBlock) || (flagsOf(Wait) & combine::OfBlock);

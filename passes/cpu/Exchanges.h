@@ -1,9 +1,14 @@
 // What happens between two loops over the threads, once they have come to a wait.
 #pragma once
 
+#include "runtime/abi/descriptor.hpp"
+
 #include <llvm/IR/IRBuilder.h>
 
 namespace kcc::detail {
+
+/// For a wait as splitAtBarriers leaves it.
+abi::wait_kind kindOf(const llvm::CallInst &Wait);
 
 /// For a wait as splitAtBarriers leaves it, or as it finds it.
 bool isWaitOfBlock(const llvm::CallInst &Wait);

@@ -106,7 +106,7 @@ bool allThreadsReachEachWait(Function &Thread) {
                           Divergence(ToWait, divergenceSeeds(Thread, Races::Tolerated)));
 }
 
-std::optional<Cuts> splitAtBarriers(Function &Thread) {
+std::optional<Cuts> splitAtBarriers(Function &Thread, bool MayTakeTurns) {
   removeUnreachableBlocks(Thread);
   separateVariables(Thread);
   Cuts Regions;
@@ -127,7 +127,7 @@ std::optional<Cuts> splitAtBarriers(Function &Thread) {
     ToWait = flowTo(Thread, to_vector(make_filter_range(Regions.Waits, [](CallInst *Wait) {
                       return isWaitOfBlock(*Wait);
                     })));
-    if (Regions.Waits.size() > turns::MostWaits || !waitsTogether(Thread, ToWait))
+    if (!MayTakeTurns || Regions.Waits.size() > turns::MostWaits || !waitsTogether(Thread, ToWait))
       return std::nullopt;
   }
   Divergence Varying(ToWait, divergenceSeeds(Thread, Races::Tolerated));

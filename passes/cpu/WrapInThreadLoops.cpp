@@ -83,10 +83,13 @@ public:
     const uint64_t StorageBytes =
         placePerThreadVariables(keepsMemoryOnStack(FixedBlock) ? 32 * 1024 : 0);
 
+    if (Regions.Places)
+      callPrimitive(B, Primitive::CpuWatchBlock, Regions.Places);
     BasicBlock *First = newBlock("region");
     B.CreateBr(First);
-    Done = newBlock("done");
-    ReturnInst::Create(B.getContext(), Done);
+    B.SetInsertPoint(Done = newBlock("done"));
+    tellChecker(abi::wait_kind::ballot); // It orders nothing, but ends the block after a finding.
+    B.CreateRetVoid();
     for (size_t I = 0; I < Regions.Waits.size(); ++I)
       AfterWait.push_back(newBlock("region"));
     for (const CallInst *Wait : Regions.Waits) {
@@ -124,6 +127,11 @@ private:
 
   BasicBlock *newBlock(const Twine &Name) {
     return BasicBlock::Create(B.getContext(), Name, &Thread);
+  }
+
+  void tellChecker(abi::wait_kind Kind) {
+    if (Regions.Places)
+      callPrimitive(B, Primitive::CpuWatchWait, B.getInt32(to_underlying(Kind)));
   }
 
   void measureBlock(std::array<uint32_t, 3> FixedBlock) {
@@ -196,6 +204,7 @@ private:
   void addRegionAfter(CallInst &Wait, BasicBlock *OfAll) {
     BasicBlock &Start = *Wait.getParent()->getSingleSuccessor();
     const auto Exchange = [&](Value *Present) {
+      tellChecker(kindOf(Wait));
       performWait(B, Wait, Present ? *Present : *ConstantPointerNull::get(B.getPtrTy()), *Threads,
                   [&](Value *Variable) { return Arrays[cast<AllocaInst>(Variable)].Base; });
     };
@@ -276,7 +285,7 @@ private:
     else
       markParallel(Body, *Latch);
     BranchInst *NextRow = Row.close(B, Rows);
-    if (!HasPrivateVariables && !HasAtomics && isa<Constant>(Rows) && Rows != B.getInt32(1)) {
+    if (!HasPrivateVariables && !HasAtomics && !Regions.Places && isa<Constant>(Rows) && Rows != B.getInt32(1)) {
       annotate(*NextRow, RowsHint);
       keepAsItIs(*NextRow);
     }

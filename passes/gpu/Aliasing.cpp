@@ -21,7 +21,7 @@ static void addScopes(Instruction &I, unsigned Kind, const ArgumentSet &Chosen,
                   MDNode::concatenate(I.getMetadata(Kind), MDNode::get(I.getContext(), List)));
 }
 
-bool markIndependentAccesses(Function &Thread, const KernelFacts &Kernel) {
+bool markIndependentAccesses(Function &Thread, const KernelFacts &Kernel, uint64_t InPlace) {
   SmallVector<std::pair<Instruction *, ArgumentSet>> Accesses;
   const Footprints Memory(Thread, Kernel);
   ArgumentSet Used(Kernel.Memory.size());
@@ -48,10 +48,16 @@ bool markIndependentAccesses(Function &Thread, const KernelFacts &Kernel) {
     Scope = Builder.createAnonymousAliasScope(Domain);
 
   const ArgumentSet &Writable = Memory.writable();
+  ArgumentSet MayCoincide(Kernel.Memory.size());
+  for (; InPlace != 0; InPlace &= InPlace - 1)
+    MayCoincide.set(countr_zero(InPlace));
+  Written.Arguments |= MayCoincide;
   bool Marked = false;
   for (const auto &[Access, Arguments] : Accesses) {
     const bool IsApartFromAll = (Arguments & ~Writable).none();
-    const ArgumentSet Apart = (IsApartFromAll ? Used : Used & Writable) & ~Arguments;
+    ArgumentSet Apart = (IsApartFromAll ? Used : Used & Writable) & ~Arguments;
+    if (Arguments.anyCommon(MayCoincide))
+      Apart.reset(MayCoincide);
     addScopes(*Access, LLVMContext::MD_alias_scope, Arguments, Scopes);
     addScopes(*Access, LLVMContext::MD_noalias, Apart, Scopes);
     const bool IsReadOnly = !Written.isUnknown() && (Arguments & Written.Arguments).none();

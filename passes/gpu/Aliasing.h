@@ -6,7 +6,8 @@
 namespace kcc::detail {
 
 /// Marks accesses to different arguments as independent, and loads of what nothing writes as
-/// invariant. Returns whether any mark relies on arguments that do not overlap.
-bool markIndependentAccesses(llvm::Function &Thread, const KernelFacts &Kernel);
+/// invariant. Returns whether any mark relies on arguments that do not overlap. Those with a
+/// bit in \p InPlace may be the same memory.
+bool markIndependentAccesses(llvm::Function &Thread, const KernelFacts &Kernel, uint64_t InPlace);
 
 } // namespace kcc::detail

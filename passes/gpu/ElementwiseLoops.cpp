@@ -3,6 +3,7 @@
 #include "passes/ir/ArgumentBlock.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -191,6 +192,36 @@ std::optional<ElementwiseLoop> findElementwiseLoop(Loop &L, PHINode &Position, V
       if (!Finder.add(I))
         return std::nullopt;
   return Finder.finish() ? std::optional(Found) : std::nullopt;
+}
+
+uint64_t argumentsThatMayCoincide(const ElementwiseLoop &Found, const KernelFacts &Kernel,
+                                  const Footprints &Memory, const DominatorTree &Dominators) {
+  const auto AccessesOf = [](const Sweep &S) { return make_first_range(S.Accesses); };
+  const auto Stores = [&](const Sweep &S) { return any_of(AccessesOf(S), IsaPred<StoreInst>); };
+  const Sweep *Output = find_if(Found.Sweeps, Stores);
+  if (count_if(Found.Sweeps, Stores) != 1 || !all_of(AccessesOf(*Output), IsaPred<StoreInst>))
+    return 0;
+
+  const auto BitOf = [&](const Sweep &S) -> uint64_t {
+    const size_t Index = find_if(Kernel.Memory, [&](const MemoryArgument &Argument) {
+                           return Argument.Layout.data_offset == blockOffsetOf(*S.Data);
+                         }) - Kernel.Memory.begin();
+    const auto TouchesOtherwise = [&](Instruction &I) {
+      Footprint Touched = Memory.of(I);
+      const Provenance &Any = Touched.Reads |= Touched.Writes;
+      return (Any.isUnknown() || Any.Arguments[Index]) && !is_contained(AccessesOf(S), &I);
+    };
+    if (Index >= std::min<size_t>(Kernel.Memory.size(), abi::max_disjoint_arguments) ||
+        any_of(instructions(*S.Data->getFunction()), TouchesOtherwise))
+      return 0;
+    return uint64_t{1} << Index;
+  };
+  uint64_t Inputs = 0;
+  for (const Sweep &S : Found.Sweeps)
+    if (&S != Output && S.ElementBytes == Output->ElementBytes &&
+        Dominators.dominates(S.Accesses.back().first, Output->Accesses.front().first))
+      Inputs |= BitOf(S);
+  return Inputs != 0 && BitOf(*Output) != 0 ? Inputs | BitOf(*Output) : 0;
 }
 
 } // namespace kcc::detail

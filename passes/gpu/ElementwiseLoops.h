@@ -34,4 +34,9 @@ std::optional<ElementwiseLoop> findElementwiseLoop(llvm::Loop &L, llvm::PHINode 
                                                    llvm::Value &Threads, const Footprints &Memory,
                                                    const llvm::DominatorTree &Dominators);
 
+/// A loop that only stores to one argument also works in place: where that is the same memory as
+/// some others, which it reads first. Gives a bit for each of those arguments and that one, or 0.
+uint64_t argumentsThatMayCoincide(const ElementwiseLoop &Found, const KernelFacts &Kernel,
+                                  const Footprints &Memory, const llvm::DominatorTree &Dominators);
+
 } // namespace kcc::detail

@@ -3,6 +3,7 @@
 #include "passes/gpu/Aliasing.h"
 #include "passes/gpu/Conditions.h"
 #include "passes/gpu/Footprint.h"
+#include "passes/gpu/NarrowAddresses.h"
 #include "passes/gpu/NarrowIndices.h"
 #include "passes/gpu/WidenLoops.h"
 #include "passes/ir/ArgumentBlock.h"
@@ -115,9 +116,10 @@ void joinNeighbouringAccesses(Function &Thread, Optimiser &Opt) {
     }
 }
 
-/// Returns the most threads that the loops can now serve.
-uint64_t tuneGridLoops(Function &Thread, const KernelFacts &Kernel, Conditions &Required,
-                       Optimiser &Opt, uint32_t &Needs) {
+void tuneGridLoops(Function &Thread, const KernelFacts &Kernel, Conditions &Required,
+                       Optimiser &Opt, FastEntry &Fast) {
+  Fast.Needs |= abi::flat_launch;
+  Fast.MaxThreads = MaxFlatThreads;
   narrowGridLoops(Thread, Required);
   Required.simplifyLoads(Thread);
   const Dealing Threads = flatten(Thread);
@@ -133,13 +135,15 @@ uint64_t tuneGridLoops(Function &Thread, const KernelFacts &Kernel, Conditions &
 
   const auto Deals = [](const Function *F) { return primitiveOf(*F) == Primitive::GangRank; };
   if ((Kernel.Flags & abi::uniform_shape) || any_of(calleesOf(Thread), Deals))
-    return MaxFlatThreads;
-  const unsigned Run = widenGridLoops(Thread, Kernel, Threads, Required);
-  if (Run > 1) {
-    Needs |= abi::disjoint_arguments;
-    joinNeighbouringAccesses(Thread, Opt);
-  }
-  return MaxFlatThreads / Run;
+    return;
+  const auto [Run, InPlace] = widenGridLoops(Thread, Kernel, Threads, Required);
+  if (Run == 1)
+    return;
+  Fast.Needs |= abi::disjoint_arguments;
+  Fast.MaxThreads /= Run;
+  Fast.Run = Run;
+  Fast.InPlace = InPlace;
+  joinNeighbouringAccesses(Thread, Opt);
 }
 
 /// Whether the thread does nothing but one loop, which has loops inside.
@@ -169,13 +173,14 @@ void addFastThread(Function &Thread, KernelFacts &Kernel, Optimiser &Opt) {
   assumeWholeElementsAligned(Copy, Kernel, Required);
   if ((Kernel.Flags & abi::has_grid_loop) && Kernel.FixedBlock[1] <= 1 &&
       Kernel.FixedBlock[2] <= 1) {
-    Fast.Needs |= abi::flat_launch;
-    Fast.MaxThreads = tuneGridLoops(Copy, Kernel, Required, Opt, Fast.Needs);
+    tuneGridLoops(Copy, Kernel, Required, Opt, Fast);
     Fast.IsUneven = isUneven(Copy, Kernel);
   } else {
     Required.simplifyLoads(Copy);
   }
-  if (markIndependentAccesses(Copy, Kernel))
+  if (narrowAddresses(Copy, Kernel, Required))
+    Fast.Needs |= abi::small_arguments;
+  if (markIndependentAccesses(Copy, Kernel, Fast.InPlace))
     Fast.Needs |= abi::disjoint_arguments;
   Fast.Conditions = Required.list();
   if (Fast.Needs == 0 && Fast.Conditions.empty()) {

@@ -4,6 +4,7 @@
 #include "passes/support/Functions.h"
 #include "passes/support/Optimiser.h"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -73,6 +74,9 @@ private:
     for (Instruction &I : instructions(Thread))
       if (primitiveOf(I) == Primitive::RunLoop)
         Sites.push_back(cast<CallInst>(&I));
+    for (CallInst *Run : Sites)
+      if (none_of(Sites, [&](CallInst *Next) { return isPotentiallyReachable(Run->getNextNode(), Next); }))
+        LastSites.insert(Run);
     for (CallInst *Run : Sites) {
       Run->getParent()->splitBasicBlock(Run);
       B.SetInsertPoint(&Run->getParent()->splitBasicBlock(Run->getNextNode())->front());
@@ -102,6 +106,7 @@ private:
         Program.Kernels[Loops[cast<ConstantInt>(Run.getArgOperand(0))->getZExtValue()]];
     Value *Bytes = Run.getArgOperand(2), *Combiner = Run.getArgOperand(3);
     BasicBlock *After = Run.getParent()->getSingleSuccessor(), *Phase = addBlock("phase");
+    const bool IsLast = LastSites.contains(&Run);
     ConstantInt *Number = B.getInt32(Next.getNumCases());
     Next.addCase(Number, Phase);
     B.SetInsertPoint(&Run);
@@ -132,11 +137,16 @@ private:
     } else {
       B.CreateCall(&Code, {Thread.getArg(0), Own, Blocks});
     }
+    if (IsLast) { // A block that leaves has arrived, and only the first has more to do.
+      BasicBlock *Stays = addBlock("");
+      B.CreateCondBr(B.CreateIsNull(Own), Stays, Leave);
+      at(Stays);
+    }
     waitForGrid();
     if (Loop.PartialBytes != 0)
       callPrimitive(B, Primitive::GpuCombineGrid, {records(), Bytes, Combiner, Blocks})
           ->setConvergent();
-    B.CreateCondBr(IsLeader, After, Wait);
+    B.CreateCondBr(IsLeader, After, IsLast ? Leave : Wait);
   }
 
   /// Makes a loop's kernel take its block's number, and how many there are, as parameters.
@@ -182,6 +192,7 @@ private:
   const SmallVector<unsigned> Loops;
   IRBuilder<> B;
   SmallVector<CallInst *> Sites;
+  SmallPtrSet<CallInst *, 2> LastSites; ///< No loop can follow these.
   BasicBlock *Wait = nullptr, *Leave = nullptr;
   Value *IsLeader = nullptr;
 };

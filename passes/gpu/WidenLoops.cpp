@@ -156,11 +156,11 @@ unsigned runFor(const ElementwiseLoop &Plan) {
 
 } // namespace
 
-unsigned widenGridLoops(Function &Thread, const KernelFacts &Kernel, Dealing Threads,
+Widening widenGridLoops(Function &Thread, const KernelFacts &Kernel, Dealing Threads,
                         Conditions &Required) {
   const auto Positions = positionsFrom(*Threads.Rank);
   if (!Positions || Positions->empty())
-    return 1;
+    return {};
   const DominatorTree Dominators(Thread);
   const LoopInfo Loops(Dominators);
   const Footprints Memory(Thread, Kernel);
@@ -171,16 +171,19 @@ unsigned widenGridLoops(Function &Thread, const KernelFacts &Kernel, Dealing Thr
     const auto Plan =
         L ? findElementwiseLoop(*L, *Position, *Threads.Count, Memory, Dominators) : std::nullopt;
     if (!Plan || any_of(Plans, [&](const ElementwiseLoop &Other) { return Other.Loop == L; }))
-      return 1;
+      return {};
     Run = std::min(Run, runFor(Plans.emplace_back(*Plan)));
   }
-  if (Run > 1)
-    for (const ElementwiseLoop &Plan : Plans) {
-      for (const Sweep &S : Plan.Sweeps)
-        Required.align(*S.Data, Run * S.ElementBytes);
-      Widener(Plan, Run).run();
-    }
-  return Run;
+  if (Run == 1)
+    return {};
+  const uint64_t InPlace =
+      Plans.size() == 1 ? argumentsThatMayCoincide(Plans[0], Kernel, Memory, Dominators) : 0;
+  for (const ElementwiseLoop &Plan : Plans) {
+    for (const Sweep &S : Plan.Sweeps)
+      Required.align(*S.Data, Run * S.ElementBytes);
+    Widener(Plan, Run).run();
+  }
+  return {Run, InPlace};
 }
 
 } // namespace kcc::detail

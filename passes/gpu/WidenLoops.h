@@ -19,10 +19,15 @@ struct Dealing {
   llvm::Instruction *Rank, *Count;
 };
 
+struct Widening {
+  unsigned Run = 1;     ///< It is 1 if nothing changed.
+  uint64_t InPlace = 0; ///< As abi::launch_hints::in_place.
+};
+
 /// If all grid loops are element-wise, gives each thread runs of neighbouring iterations, whose
 /// loads and stores come together. Needs the loops simplified but not rotated, and arguments that
-/// do not overlap. Returns the length of a run, which is 1 if nothing changed.
-unsigned widenGridLoops(llvm::Function &Thread, const KernelFacts &Kernel, Dealing Threads,
+/// do not overlap.
+Widening widenGridLoops(llvm::Function &Thread, const KernelFacts &Kernel, Dealing Threads,
                         Conditions &Required);
 
 } // namespace kcc::detail

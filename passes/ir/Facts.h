@@ -148,6 +148,8 @@ struct FastEntry {
   std::vector<abi::word_condition> Conditions = {};
   uint32_t Needs = 0;
   uint64_t MaxThreads = 0;
+  uint32_t Run = 0;     ///< As abi::launch_hints::fast_run, but 0 if that is 1.
+  uint64_t InPlace = 0; ///< As abi::launch_hints::in_place.
   bool IsUneven = false;
   /// The conditions often rule out every failure, and the launch then need not fetch the log.
   bool NeverFails = false;
@@ -205,6 +207,7 @@ struct KernelFacts {
   std::vector<SourcePlace> InOrder = {};
   uint64_t FrameBytes = 0;   ///< As abi::serial_plan::frame_bytes.
   uint64_t PartialBytes = 0; ///< Likewise.
+  std::vector<abi::loop_count> LoopCounts = {}; ///< As abi::launch_hints::loops.
 
   // From the GPU pipeline, in its own copy of the program.
   FastEntry Fast = {};

@@ -163,13 +163,30 @@ void fieldsOf(abi::word_condition &C, auto Field) {
   Field("alignment", C.alignment);
 }
 
+void fieldsOf(abi::count_factor &F, auto Field) {
+  Field("offset", F.word.offset);
+  Field("size", F.word.size);
+  Field("less_offset", F.less.offset);
+  Field("less_size", F.less.size);
+  Field("bias", F.bias);
+  Field("divisor", F.divisor);
+}
+
+void fieldsOf(abi::loop_count &L, auto Field) {
+  Field("first", L.factors[0]);
+  Field("second", L.factors[1]);
+  Field("third", L.factors[2]);
+}
+
 void fieldsOf(FastEntry &F, auto Field) {
   Field("entry", F.Entry);
   Field("conditions", F.Conditions);
   flagsOf(F.Needs,
-          {{"flat_launch", abi::flat_launch}, {"disjoint_arguments", abi::disjoint_arguments}},
+          {{"flat_launch", abi::flat_launch}, {"disjoint_arguments", abi::disjoint_arguments}, {"small_arguments", abi::small_arguments}},
           Field);
   Field("max_threads", F.MaxThreads);
+  Field("run", F.Run);
+  Field("in_place", F.InPlace);
   Field("is_uneven", F.IsUneven);
   Field("never_fails", F.NeverFails);
 }
@@ -223,6 +240,7 @@ void fieldsOf(KernelFacts &K, auto Field) {
   Field("in_order", K.InOrder);
   Field("frame_bytes", K.FrameBytes);
   Field("partial_bytes", K.PartialBytes);
+  Field("loop_counts", K.LoopCounts);
   Field("stack_bytes", K.StackBytes);
   Field("shared_bytes", K.SharedBytes);
   Field("shared_offsets", K.SharedOffsets);

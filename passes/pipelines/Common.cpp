@@ -18,6 +18,7 @@
 #include "passes/common/Heap.h"
 #include "passes/common/Isolate.h"
 #include "passes/common/Leftovers.h"
+#include "passes/common/LoopCounts.h"
 #include "passes/common/Needs.h"
 #include "passes/common/Overwrites.h"
 #include "passes/common/Parameters.h"
@@ -123,6 +124,7 @@ Pipeline commonPipeline(const Options &Opts, Purpose For, bool Forks, CommonResu
   P.add("lower-failures", lowerFailures);
   P.add("describe-needs", [&](DeviceProgram &Program) { describeNeeds(Program, Opts); });
   P.addForKernels("align-grid-loops", alignGridLoops);
+  P.addForKernels("estimate-loop-counts", estimateLoopCounts, IsMain);
   P.addForKernels("mark-checked", markChecked, Watches);
   P.add("link-check-library", linkCheckLibrary, Watches);
   P.addVerifier("verify-device-ir");

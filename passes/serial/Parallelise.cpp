@@ -375,7 +375,7 @@ Parallelised parallelise(const DeviceProgram &Program, KernelFacts &Kernel, cons
     Kernel.FrameBytes = moveEscapingLocalsToFrame(Thread, Kernel.FrameBytes);
     Kernel.Flags |= abi::phased;
     for (const KernelFacts &Loop : Result.Loops)
-      Kernel.Flags |= Loop.Flags & abi::uniform_shape;
+      Kernel.Flags |= Loop.Flags & (abi::uniform_shape | abi::uneven_work);
   }
   readParametersInPlace(Thread);
   return Result;

@@ -13,7 +13,7 @@ namespace kcc::detail {
 namespace {
 
 uint32_t flagsOf(const CompiledKernel &K) {
-  return K.Flags | (K.Cpu.RunsGangs ? abi::runs_gangs : 0U);
+  return K.Flags | abi::sets_alarm | (K.Cpu.RunsGangs ? abi::runs_gangs : 0U);
 }
 
 /// Each method lists one structure's fields in their order.
@@ -52,7 +52,9 @@ public:
           record<abi::cpu_variant>({text(Code.Variant.Name), u64(Code.Variant.RunsOn.FeatureBits),
                                     Host.getFunction(Code.symbolOf(K))}));
     const bool HasFast = !K.Fast.Entry.empty();
-    const uint32_t Flags = flagsOf(K) | (HasFast ? abi::has_fast_entry : 0U);
+    const bool HasHints = !K.LoopCounts.empty() || K.Fast.InPlace != 0;
+    const uint32_t Flags =
+        flagsOf(K) | (HasFast ? abi::has_fast_entry : 0U) | (HasHints ? abi::has_hints : 0U);
     return variable("kcc.kernel", record<abi::kernel>({u32(Version),
                                                        u32(Flags),
                                                        text(K.Name),
@@ -76,7 +78,7 @@ public:
                                                        u64(K.Cpu.LocalBytes),
                                                        HasFast ? fastEntry(K) : null(),
                                                        Plan,
-                                                       Memory.Plan}));
+                                                       Memory.Plan, HasHints ? hints(K) : null()}));
   }
 
 private:
@@ -119,6 +121,20 @@ private:
     return constant(
         record<abi::fast_entry>({text(Fast.Entry), array(Conditions), u64(Conditions.size()),
                                  u64(Fast.MaxThreads), u32(Fast.Needs), u32(Flags)}));
+  }
+
+  Constant *hints(const CompiledKernel &K) {
+    SmallVector<Constant *> Loops;
+    for (const abi::loop_count &Loop : K.LoopCounts) {
+      SmallVector<Constant *> Factors;
+      for (const auto &[Word, Less, Bias, Divisor] : Loop.factors)
+        Factors.push_back(
+            record<abi::count_factor>({u32(Word.offset), u32(Word.size), u32(Less.offset),
+                                       u32(Less.size), u64(Bias), u64(Divisor)}));
+      Loops.push_back(record<abi::loop_count>(Factors));
+    }
+    return constant(record<abi::launch_hints>(
+        {array(Loops), u32(Loops.size()), u32(std::max(K.Fast.Run, 1U)), u64(K.Fast.InPlace)}));
   }
 
   const Images &Compiled;

@@ -21,6 +21,16 @@ struct checked_thread : cpu_thread {
   uint32_t call_place;
   /// Also the kernel's own, from `data_version` on: what its calls would take of a GPU's stack.
   int64_t stack_bytes;
+  /// Set by an access with `may_stop_thread`. The thread must then return at once.
+  bool must_stop;
+};
+
+/// For code that loops over a block's threads itself. They all wait at the same places.
+struct checked_block {
+  char *threads; ///< The checked_thread of each, `thread_bytes` apart.
+  uint64_t thread_bytes;
+  uint64_t watched_arguments;     ///< As for a thread.
+  const char *written_shared_end; ///< Likewise. The threads' own is not kept up.
 };
 
 enum access_flags : uint32_t {
@@ -31,6 +41,8 @@ enum access_flags : uint32_t {
   releases = 1U << 4,
   /// The address, or whether the access happens, may depend on which thread runs it.
   follows_thread = 1U << 5,
+  /// The caller looks at `must_stop` afterwards.
+  may_stop_thread = 1U << 6,
 };
 
 /// The flags' bits from here up hold a number of bytes. The access reads uninitialised memory if
@@ -54,4 +66,10 @@ void kcc_check_atomic(kcc::detail::abi::checked_thread *, const void *address, u
 /// With rank 0 it leaves the loop.
 void kcc_check_iteration(kcc::detail::abi::checked_thread *, uint32_t rank, int64_t i, int64_t j,
                          int64_t k) noexcept;
+
+/// Code that loops over the threads calls this first, in place of `run_threads`.
+const kcc::detail::abi::checked_block *kcc_check_block(const kcc::detail::abi::cpu_block *,
+                                                       const char *const *places) noexcept;
+/// It calls this at each wait, which is not for the grid, and at its end as if for a ballot.
+void kcc_check_wait(const kcc::detail::abi::cpu_block *, kcc::detail::abi::wait_kind) noexcept;
 }

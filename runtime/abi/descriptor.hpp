@@ -124,6 +124,7 @@ struct cpu_block {
   /// Exactly 1 if the launch touches more memory than the cache holds. The code may then store past
   /// the cache, and the runtime fences such stores.
   uint64_t exceeds_cache = 0;
+  void *checker = nullptr; ///< The runtime's own.
 };
 
 /// Runs every thread of one block. Only reads the argument block.
@@ -153,7 +154,7 @@ enum kernel_flags : uint32_t {
   /// The descriptor goes on as far as `fast`.
   has_fast_entry = 1U << 8,
   /// Its iterations may differ much in cost, and more threads add no work. For a fast entry,
-  /// or a loop's kernel.
+  /// a loop's kernel, or a phased kernel with such a loop.
   uneven_work = 1U << 9,
 
   // These need `serial_version`.
@@ -167,6 +168,11 @@ enum kernel_flags : uint32_t {
 
   /// It writes through a pointer that may lead to any memory of the device.
   writes_anywhere = 1U << 13,
+
+  /// The descriptor goes on as far as `hints`.
+  has_hints = 1U << 14,
+  /// A failure sets the word that the log's `alarm` points to.
+  sets_alarm = 1U << 15,
 };
 
 inline constexpr uint32_t gang_block = 16;
@@ -224,7 +230,11 @@ enum fast_entry_needs : uint32_t {
   disjoint_arguments = 1U << 0,
   /// The grid and the block extend only along x, and have at most `max_threads` threads in all.
   flat_launch = 1U << 1,
+  /// No span or view that is used covers more than `small_argument_elements`, gaps included.
+  small_arguments = 1U << 2,
 };
+
+inline constexpr uint64_t small_argument_elements = 1 << 30;
 
 /// A kernel with more memory arguments cannot need `disjoint_arguments`.
 inline constexpr uint32_t max_disjoint_arguments = 64;
@@ -238,6 +248,34 @@ struct fast_entry {
   uint64_t max_threads;
   uint32_t needs;
   uint32_t flags; ///< In place of the kernel's.
+};
+
+/// A signed integer in the argument block. With size 0 it stands for 0.
+struct block_word {
+  uint32_t offset;
+  uint32_t size;
+};
+
+/// (word - less + bias) / divisor
+struct count_factor {
+  block_word word, less;
+  int64_t bias;
+  uint64_t divisor;
+};
+
+/// A parallel loop has about as many iterations as the product of these, or fewer.
+struct loop_count {
+  count_factor factors[3];
+};
+
+/// What makes a launch on a GPU faster, and is never needed for a right result.
+struct launch_hints {
+  /// One for each parallel loop. None if any is unknown, or if the launch's shape may matter.
+  const loop_count *loops;
+  uint32_t loop_total;
+  uint32_t fast_run; ///< How many iterations a thread of the fast entry takes at a time.
+  /// A bit for each memory argument that `disjoint_arguments` lets start where another of them does.
+  uint64_t in_place;
 };
 
 /// One to a kernel, in writable memory.
@@ -269,6 +307,8 @@ struct kernel {
   const serial_plan *plan = nullptr;
   /// Likewise from `data_version` on.
   const data_plan *data = nullptr;
+  /// Only under `has_hints`.
+  const launch_hints *hints = nullptr;
 };
 
 } // namespace kcc::detail::abi

@@ -11,7 +11,11 @@ struct serial_frame;
 struct failure_record {
   uint32_t claimed;
   uint32_t line; ///< 0, with an empty `file`, where unknown.
-  uint64_t tag;  ///< From the argument header.
+  union {
+    uint64_t tag; ///< From the argument header.
+    /// Until it is claimed: null, or a word in the host's memory that then becomes 1.
+    uint32_t *alarm;
+  };
   uint32_t block_idx[3];
   uint32_t thread_idx[3];
   char file[256];

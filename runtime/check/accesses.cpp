@@ -23,10 +23,10 @@ public:
   access(thread_state &self, access_kind kind, std::uintptr_t address, std::uint32_t place,
          std::uint32_t flags)
       : self_(self), block_(*self.block), kind_(kind),
-        own_((flags & abi::follows_thread ? self.now & ~roaming : self.now) |
+        own_((flags & abi::follows_thread ? self.now() & ~roaming : self.now()) |
              (place <= max_place ? place : 0)),
         is_shared_(address - block_.shared.begin < block_.shared.size()),
-        piece_bytes_(flags >> abi::piece_shift) {}
+        flags_(flags) {}
 
   /// Handles the usual access, of one whole cell and in no conflict, without a call. Does nothing
   /// and gives false for any other.
@@ -48,9 +48,10 @@ public:
   }
 
   void check(std::uintptr_t start, std::uint64_t bytes) const {
-    if (address_of(__builtin_frame_address(0)) <= start && start < self_.stack_top)
+    if ((address_of(__builtin_frame_address(0)) <= start && start < self_.stack_top) ||
+        block_.storage.contains({start, start + 1}))
       return;
-    const std::uint64_t piece = is_shared_ ? std::min<std::uint64_t>(piece_bytes_, bytes) : 0;
+    const std::uint64_t piece = is_shared_ ? std::min<std::uint64_t>(flags_ >> abi::piece_shift, bytes) : 0;
     std::optional<std::uint64_t> gap;
     std::uint64_t unwritten_from = 0;
     for (std::uint64_t done = 0; done < bytes;) {
@@ -70,7 +71,7 @@ public:
       }
     }
     if (gap)
-      report_uninitialised(self_, start + *gap, place_of(own_));
+      report_uninitialised(self_, start + *gap, place_of(own_), flags_);
   }
 
 private:
@@ -152,7 +153,7 @@ private:
   const access_kind kind_;
   const stamp own_;
   const bool is_shared_;
-  const std::uint32_t piece_bytes_;
+  const std::uint32_t flags_;
 };
 
 [[gnu::noinline]] void check_any(thread_state &self, std::uintptr_t address, std::uint64_t bytes,

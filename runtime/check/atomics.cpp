@@ -24,6 +24,7 @@ void release(thread_state &self, knowledge &target) {
 }
 
 void fence(thread_state &self, std::uint32_t flags) {
+  self.block->has_plain_threads = false;
   if (flags & abi::acquires) {
     self.acquired.add(self.seen);
     self.seen.clear();
@@ -39,6 +40,7 @@ void operate(thread_state &self, const void *variable, std::uint64_t bytes, std:
                              ? self.block->released
                              : self.launch->released;
   if (const auto found = table.empty() ? table.end() : table.find(address); found != table.end()) {
+    self.block->has_plain_threads = false;
     if (flags & abi::reads)
       (flags & abi::acquires ? self.acquired : self.seen).add(found->second);
     else

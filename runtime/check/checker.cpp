@@ -2,6 +2,8 @@
 #include "runtime/check/findings.hpp"
 #include "runtime/core/shape.hpp"
 
+#include <span>
+
 namespace kcc::detail::check {
 namespace {
 
@@ -11,7 +13,7 @@ using abi::wait_kind;
 constexpr stamp last_time = UINT64_MAX - (stamp{1} << 56);
 
 void watch_clock(thread_state &self) {
-  if (self.now > last_time) [[unlikely]]
+  if (self.now() > last_time) [[unlikely]]
     report_limit(self, "the launch is too long for --check; try a smaller input");
 }
 
@@ -80,7 +82,6 @@ std::uint32_t wait(abi::cpu_thread *caller, wait_kind kind, std::uint32_t value,
       order_memory(*self.warp, launch);
   });
   self.written_shared_end = reinterpret_cast<const char *>(pointer_to(block.written_end));
-  self.refresh();
   watch_clock(self);
   return value;
 }
@@ -96,7 +97,7 @@ std::uint32_t wait(abi::cpu_thread *caller, wait_kind kind, std::uint32_t value,
   if (self.current.rank == 0)
     self.loop_start = self.iteration_start;
   self.current = next;
-  self.now |= roaming;
+  self.mark |= roaming;
   watch_clock(self);
   guarded(self, [&] { self.launch->past.start_iteration(self.iteration_start, next); });
 }
@@ -138,19 +139,55 @@ void block_state::advance_written_end() {
   }
 }
 
-void block_state::run_thread(const void *arguments, abi::cpu_thread &scheduled) {
-  const auto [x, y, z] = scheduled.thread_idx;
-  const unsigned index = (z * geometry->block_dim[1] + y) * geometry->block_dim[0] + x;
+thread_state &block_state::reset_thread(unsigned index) {
   thread_state &self = threads[index] = {};
-  static_cast<abi::cpu_thread &>(self) = {{x, y, z}, wait};
   self.watched_arguments = launch.watched_arguments;
   self.launch = &launch;
   self.block = this;
   self.warp = &warps[index / warp_size];
+  self.number = index;
+  self.mark = stamp{index} << thread_shift;
+  return self;
+}
+
+const abi::checked_block &block_state::start_all_threads(const char *const *places) {
+  for (unsigned index = 0; !has_plain_threads && index < threads.size(); ++index) {
+    thread_state &self = reset_thread(index);
+    self.places = places;
+    self.stack_top = stack_top;
+  }
+  has_plain_threads = true;
+  abi::checked_thread &first = threads.front();
+  return for_loops = {reinterpret_cast<char *>(&first), sizeof(thread_state),
+                      launch.watched_arguments, nullptr};
+}
+
+void block_state::pass_wait(wait_kind kind) {
+  thread_state &any = threads.front();
+  if (launch.finding)
+    stop(any);
+  watch_clock(any);
+  if (kind != wait_kind::block && kind != wait_kind::warp)
+    return;
+  guarded(any, [&] {
+    for (unsigned index = 0; !has_plain_threads && index < threads.size(); ++index)
+      (kind == wait_kind::block ? barriers : *threads[index].warp)
+          .gathered.add(threads[index].acquired);
+    for (meeting &group : kind == wait_kind::block ? std::span(&barriers, 1) : std::span(warps))
+      order_memory(group, launch);
+    if (kind == wait_kind::block)
+      advance_written_end();
+  });
+  for_loops.written_shared_end = reinterpret_cast<const char *>(pointer_to(written_end));
+}
+
+void block_state::run_thread(const void *arguments, abi::cpu_thread &scheduled) {
+  const auto [x, y, z] = scheduled.thread_idx;
+  const unsigned index = (z * geometry->block_dim[1] + y) * geometry->block_dim[0] + x;
+  thread_state &self = reset_thread(index);
+  static_cast<abi::cpu_thread &>(self) = {{x, y, z}, wait};
   self.scheduled = &scheduled;
   self.stack_top = address_of(__builtin_frame_address(0));
-  self.number = index;
-  self.refresh();
 
   entry(arguments, geometry, &self);
 
@@ -167,8 +204,8 @@ void thread_state::leave_loop() {
   if (current.rank == 0)
     return;
   current = {};
+  mark &= ~roaming;
   launch->past.end_loop(launch->tick());
-  refresh();
 }
 
 } // namespace kcc::detail::check
@@ -183,4 +220,22 @@ extern "C" KCC_API void kcc_check_iteration(kcc::detail::abi::checked_thread *th
     return start_iteration(self, rank, i, j, k);
   self.iteration_start = self.tick();
   self.current.k = k;
+}
+
+extern "C" KCC_API const kcc::detail::abi::checked_block *
+kcc_check_block(const kcc::detail::abi::cpu_block *block, const char *const *places) noexcept {
+  auto &self = *static_cast<kcc::detail::check::block_state *>(block->checker);
+  try {
+    self.start(*block, nullptr);
+  } catch (const std::bad_alloc &) {
+    self.launch.memory.clear();
+    self.launch.finding = kcc::detail::check::out_of_memory;
+    block->abandon(block);
+  }
+  return &self.start_all_threads(places);
+}
+
+extern "C" KCC_API void kcc_check_wait(const kcc::detail::abi::cpu_block *block,
+                                       kcc::detail::abi::wait_kind kind) noexcept {
+  static_cast<kcc::detail::check::block_state *>(block->checker)->pass_wait(kind);
 }

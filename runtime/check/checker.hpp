@@ -36,12 +36,12 @@ struct thread_state : abi::checked_thread {
   launch_state *launch;
   block_state *block;
   meeting *warp;
-  abi::cpu_thread *scheduled; ///< The same thread, as its team knows it.
+  /// The same thread, as its team knows it. Null in code that loops over the threads.
+  abi::cpu_thread *scheduled;
   std::uintptr_t stack_top;
   unsigned number;
 
-  /// The stamp of its accesses, without a place.
-  stamp now;
+  stamp mark; ///< What its accesses' stamps have beside the time and the place.
   iteration current;
   stamp loop_start, iteration_start;
 
@@ -49,9 +49,10 @@ struct thread_state : abi::checked_thread {
   /// What an acquire fence would add to that, and what its latest release fence released.
   knowledge seen, fenced;
 
+  /// The stamp of its accesses, without a place.
+  [[nodiscard]] stamp now() const;
   /// Advances the clock, and gives the new time.
   stamp tick();
-  void refresh();
   void leave_loop();
 };
 
@@ -59,13 +60,17 @@ struct thread_state : abi::checked_thread {
 struct block_state {
   explicit block_state(launch_state &launch) : launch(launch) {}
 
-  /// Before each block. Throws std::bad_alloc.
+  /// Before each block. `body` is null if it loops over its threads. Throws std::bad_alloc.
   void start(const abi::cpu_block &next, abi::cpu_thread_entry body);
   /// In place of `body`.
   void run_thread(const void *arguments, abi::cpu_thread &scheduled);
+  /// For a block without a `body`.
+  const abi::checked_block &start_all_threads(const char *const *places);
+  void pass_wait(abi::wait_kind kind);
   /// It runs from now until it ends or reaches sync_grid.
   void take_turn();
   void advance_written_end();
+  thread_state &reset_thread(unsigned index);
 
   launch_state &launch;
   const abi::cpu_block *geometry = nullptr;
@@ -78,6 +83,13 @@ struct block_state {
   std::vector<meeting> warps;
   std::vector<thread_state> threads;
   release_table released; ///< In shared memory.
+
+  // For a block without a `body`, whose threads' variables lie on one stack or in `storage`.
+  abi::checked_block for_loops{};
+  std::uintptr_t stack_top = 0;
+  byte_range storage;
+  /// No thread has gained any knowledge, so each is as it started.
+  bool has_plain_threads = false;
 };
 
 struct launch_state {
@@ -107,13 +119,7 @@ struct launch_state {
 void check_atomic_access(thread_state &self, const void *address, std::uint64_t bytes,
                          std::uint32_t place, std::uint32_t flags);
 
-inline void thread_state::refresh() {
-  now = launch->clock | stamp{number} << thread_shift | (current.rank != 0 ? roaming : 0);
-}
-
-inline stamp thread_state::tick() {
-  now += one_tick;
-  return launch->tick();
-}
+inline stamp thread_state::now() const { return launch->clock | mark; }
+inline stamp thread_state::tick() { return launch->tick(); }
 
 } // namespace kcc::detail::check

@@ -76,11 +76,14 @@ void report_divergence(thread_state &self, const thread_state &other) {
   stop(self);
 }
 
-void report_uninitialised(thread_state &self, std::uintptr_t address, std::uint32_t place) {
+void report_uninitialised(thread_state &self, std::uintptr_t address, std::uint32_t place, std::uint32_t flags) {
   if (!self.launch->finding)
     record(self, place, "a read of uninitialised " + name_memory(self, address));
-  self.scheduled->wait(self.scheduled, abi::wait_kind::block, 0, 0);
-  stop(self);
+  if (self.scheduled)
+    self.scheduled->wait(self.scheduled, abi::wait_kind::block, 0, 0);
+  self.must_stop = true;
+  if (!(flags & abi::may_stop_thread))
+    stop(self);
 }
 
 void report_limit(thread_state &self, const char *message) {

@@ -14,12 +14,16 @@ struct past_access {
 [[noreturn]] void report_race(thread_state &self, std::uintptr_t address, past_access own,
                               past_access earlier);
 [[noreturn]] void report_divergence(thread_state &self, const thread_state &other);
-/// First lets the others reach a barrier: if one writes there, the fault is a race.
-[[noreturn]] void report_uninitialised(thread_state &self, std::uintptr_t address,
-                                       std::uint32_t place);
 [[noreturn]] void report_limit(thread_state &self, const char *message);
 /// With the finding that the launch has.
 [[noreturn]] void stop(thread_state &self);
+
+/// First lets the others reach a wait: if one writes there, the fault is a race. So it returns if
+/// `flags` has abi::may_stop_thread.
+void report_uninitialised(thread_state &self, std::uintptr_t address, std::uint32_t place,
+                          std::uint32_t flags);
+
+inline constexpr char out_of_memory[] = "out of memory for the records of --check; try a smaller input";
 
 /// No exception may pass through a kernel's code.
 template <class Step> void guarded(thread_state &self, Step step) noexcept {
@@ -28,7 +32,7 @@ template <class Step> void guarded(thread_state &self, Step step) noexcept {
   } catch (const std::bad_alloc &) {
     self.launch->memory.clear(); // The message needs room.
   }
-  report_limit(self, "out of memory for the records of --check; try a smaller input");
+  report_limit(self, out_of_memory);
 }
 
 } // namespace kcc::detail::check

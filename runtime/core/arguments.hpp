@@ -64,6 +64,11 @@ inline const abi::data_plan *data_of(const abi::kernel &kernel) {
   return kernel.version >= abi::data_version ? kernel.data : nullptr;
 }
 
+inline const abi::launch_hints &hints_of(const abi::kernel &kernel) {
+  static constexpr abi::launch_hints none{};
+  return kernel.flags & abi::has_hints ? *kernel.hints : none;
+}
+
 inline const abi::region &region_of(const abi::kernel &kernel, std::size_t index) {
   static constexpr abi::region plain{.links = {},
                                      .needed = {},

@@ -4,6 +4,7 @@
 #include "runtime/core/gpu_rules.hpp"
 #include "runtime/core/handles.hpp"
 #include "runtime/core/shape.hpp"
+#include "runtime/core/work.hpp"
 #include "runtime/data/placed.hpp"
 #include "runtime/data/residence.hpp"
 #include "runtime/data/staging.hpp"
@@ -54,10 +55,17 @@ public:
     if (kernel.flags & (abi::one_thread | abi::phased)) {
       shape_ = serial_shape(code_, device_, requested);
       loop_shape_ = requested;
+      if (!requested && device_.is_gpu())
+        fit_to_work(shape_, code_, block_);
       return true;
     }
     const auto shape_for = [&](kernel_code &code) {
-      return requested ? *requested : automatic_shape(code, device_, memory_.footprint_bytes);
+      if (requested)
+        return *requested;
+      shape chosen = automatic_shape(code, device_, memory_.footprint_bytes);
+      if (device_.is_gpu())
+        fit_to_work(chosen, code, block_);
+      return chosen;
     };
     if (code_.fast && device_.is_gpu() && suits_arguments(kernel, block_, device_, present_)) {
       shape_ = shape_for(*code_.fast);

@@ -65,9 +65,11 @@ void block_runner::prepare(abi::cpu_entry entry, const launch_request &request,
   // No shared variable is aligned to more than its size.
   const std::uint64_t alignment =
       std::max<std::uint64_t>(granule, std::bit_floor(kernel.static_shared_bytes));
-  reserve_memory(alignment + shared_bytes +
-                 round_up(volume(threads)) *
-                     std::min(kernel.thread_storage_bytes, impossible_bytes));
+  const std::uint64_t storage_bytes =
+      round_up(volume(threads)) * std::min(kernel.thread_storage_bytes, impossible_bytes);
+  // The checker ignores thread storage only in pages that have nothing else.
+  const std::uint64_t gap = checker ? check::shadow_page::bytes : 0;
+  reserve_memory(alignment + shared_bytes + gap + storage_bytes + gap);
   std::byte *shared = memory_.get() + -address_of(memory_.get()) % alignment;
   stack_.reserve(1, stack_bytes(kernel, block_slack));
   entry_ = entry;
@@ -80,11 +82,17 @@ void block_runner::prepare(abi::cpu_entry entry, const launch_request &request,
              .dynamic_shared_bytes = static_cast<std::uint32_t>(dynamic_bytes),
              .shared = shared,
              .abandon = [](const abi::cpu_block *own) { runner_of(own).stop(status::failed); },
-             .thread_storage = shared + shared_bytes,
+             .thread_storage = shared + shared_bytes + gap,
              .sync_grid = [](const abi::cpu_block *own) { runner_of(own).stop(status::ready); },
              .run_threads = run_threads,
-             .exceeds_cache = request.footprint_bytes > cache_bytes()},
+             .exceeds_cache = request.footprint_bytes > cache_bytes(),
+             .checker = checker},
             this};
+  if (checker) {
+    checker->stack_top = address_of(stack_.top(0));
+    checker->storage.begin = address_of(block_.thread_storage);
+    checker->storage.end = checker->storage.begin + storage_bytes;
+  }
 }
 
 void block_runner::reserve_memory(std::uint64_t bytes) {

@@ -197,7 +197,7 @@ void gpu::enqueue(const session &cuda, const launch_request &request, CUstream s
     if (kernel.flags & abi::phased)
       log->make_room_for_frame(cuda, stream, frame_bytes(*kernel.plan, request.shape));
     request.arguments->log = log->address();
-    log->may_have_news |= (request.code.flags & (abi::can_fail | abi::prints)) != 0;
+    log->expect(request.code.flags);
   }
   const auto &[grid, block, shared_bytes] = request.shape;
   void *parameters[] = {request.arguments};

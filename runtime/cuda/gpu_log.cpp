@@ -17,7 +17,12 @@ void fetch(const session &cuda, CUstream stream, void *host, const device_memory
 } // namespace
 
 gpu_log::gpu_log(backend &device, const session &cuda, CUstream stream)
-    : device_(device), header_(allocate_on(device, sizeof(abi::device_log))) {
+    : device_(device),
+      alarm_(reinterpret_cast<std::uint32_t *>(device.allocate_pinned(sizeof(std::uint32_t))), {&device}),
+      header_(allocate_on(device, sizeof(abi::device_log))) {
+  if (alarm_)
+    *alarm_ = 0;
+  sent_.failure.alarm = alarm_.get();
   store(cuda, stream, nullptr, sizeof(abi::device_log));
 }
 
@@ -51,8 +56,14 @@ void gpu_log::make_room_for_frame(const session &cuda, CUstream stream, size_t b
   frame_bytes_ = bytes;
 }
 
+void gpu_log::expect(std::uint32_t kernel_flags) {
+  const bool gives_alarm = alarm_ && (kernel_flags & abi::sets_alarm);
+  must_fetch_ |= (kernel_flags & abi::prints) || ((kernel_flags & abi::can_fail) && !gives_alarm);
+}
+
 outcome gpu_log::drain(const session &cuda, CUstream stream) {
-  if (!std::exchange(may_have_news, false))
+  const bool has_failed = alarm_ && std::exchange(*alarm_, 0) != 0;
+  if (!std::exchange(must_fetch_, false) && !has_failed)
     return std::nullopt;
   fetch(cuda, stream, &received_, header_, sizeof received_);
   if (!received_.failure.claimed && received_.print_used == 0 && received_.print_dropped == 0)

@@ -22,13 +22,23 @@ public:
   /// Reports the contents and empties the log. The stream must be idle.
   [[nodiscard]] outcome drain(const session &cuda, CUstream stream);
 
-  /// A kernel that can fail or print has used it since it was last drained.
-  bool may_have_news = false;
+  /// Before each launch that uses it.
+  void expect(std::uint32_t kernel_flags);
 
 private:
+  struct unpin {
+    backend *owner;
+    void operator()(std::uint32_t *word) const noexcept {
+      owner->deallocate_pinned(reinterpret_cast<std::byte *>(word));
+    }
+  };
+
   void store(const session &cuda, CUstream stream, void *print_data, size_t bytes);
 
   backend &device_;
+  /// Pinned, so that a failing kernel can set it and the others cost no copy. May be null.
+  std::unique_ptr<std::uint32_t, unpin> alarm_;
+  bool must_fetch_ = false; ///< Since the last drain, a kernel may have left news and no alarm.
   // If a wait fails, a copy may still be using these. They outlive the device memory, whose
   // release waits for the device.
   abi::device_log sent_{}, received_{};

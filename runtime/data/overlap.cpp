@@ -103,7 +103,7 @@ bool parts_are_disjoint(const abi::kernel &kernel, const argument_block &block, 
 } // namespace
 
 bool are_disjoint(const abi::kernel &kernel, const argument_block &block, backend &device,
-                  presence &present, bool may_visit_elements) {
+                  presence &present, bool may_visit_elements, std::uint64_t in_place) {
   const bool has_pointers =
       std::ranges::any_of(memory_of(kernel), [](const abi::memory_argument &each) {
         return is_placed(each) && is_pointer(each);
@@ -120,12 +120,18 @@ bool are_disjoint(const abi::kernel &kernel, const argument_block &block, backen
     if (bytes.size() != 0)
       room[count++] = {bytes.begin, bytes.end, index, abi::may_write(argument.use)};
   }
+  const auto coincide = [&](std::uint32_t one, std::uint32_t other) {
+    return std::max(one, other) < abi::max_disjoint_arguments && (in_place >> one & 1) &&
+           (in_place >> other & 1) &&
+           block.read<std::uintptr_t>(kernel.memory[one].data_offset) ==
+               block.read<std::uintptr_t>(kernel.memory[other].data_offset);
+  };
   const std::span placed(room.data(), count);
   for (const reach &one : placed)
     if (one.is_written)
       for (const reach &other : placed)
         if (one.begin < other.end && other.begin < one.end &&
-            !have_one_owner(kernel, one.region, other.region))
+            !have_one_owner(kernel, one.region, other.region) && !coincide(one.region, other.region))
           return false;
   return !data_of(kernel) || links_are_plainly_disjoint(kernel, block) ||
          (may_visit_elements &&

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 BENCH = Path(__file__).resolve().parents[2] / "bench"
-KERNELS = sorted(source.stem for source in (BENCH / "kernels").glob("*.cpp"))
+KERNELS = sorted({source.stem for source in (BENCH / "kernels").glob("*.cpp")} - {"serial"})
 
 
 def run(*command: str | Path) -> str:

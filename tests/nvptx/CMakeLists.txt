@@ -24,9 +24,11 @@ endif()
 
 # The GPU benchmark, for the kit. Its own main takes the place of the tests'.
 set(bench "${PROJECT_SOURCE_DIR}/bench/gpu")
+include("${bench}/Everyday.cmake")
 kcc_add_kernel_program(kcc_gpu_bench
   SOURCES "${bench}/kernels.cpp" "${bench}/library.cpp" "${bench}/main.cpp" "${bench}/workloads.cpp"
-  FLAGS -O1 --cpu-arch=x86-64 LIBRARIES ${CMAKE_DL_LIBS})
+    ${everyday_sources}
+  FLAGS -O1 -DWIDE_ON_GPU --cpu-arch=x86-64 LIBRARIES ${CMAKE_DL_LIBS})
 set_target_properties(kcc_gpu_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(gpu_kit_programs kcc_gpu_bench)
 add_test(NAME gpu_twins.simulator COMMAND "${bench}/race.sh" --ptx $<TARGET_FILE:kcc_gpu_bench>)

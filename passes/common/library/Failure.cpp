@@ -72,6 +72,8 @@ void formatMessage(TextWriter Out, const char *Format, const char *Text, uint64_
   failure_record &Record = Log->failure;
   if (__atomic_exchange_n(&Record.claimed, 1, __ATOMIC_RELAXED) != 0)
     return nullptr;
+  if (Record.alarm)
+    *Record.alarm = 1;
   Record.line = Line;
   Record.tag = Tag;
   Record.block_idx[0] = BlockX;

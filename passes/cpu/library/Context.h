@@ -2,6 +2,7 @@
 #pragma once
 
 #include "passes/common/library/Primitives.h"
+#include "runtime/abi/check.hpp"
 
 namespace kcc::detail {
 
@@ -15,10 +16,23 @@ struct CpuContext {
   uint32_t RunLength; ///< For every grid loop; 0 lets each choose.
   uint32_t GangSize;  ///< The lanes that deal grid loops together, where the block allows.
   mutable uint32_t ThreadIdx[3];
+  mutable abi::checked_block Checked; ///< Under --check, where `Thread` is null.
+  mutable const abi::checked_block *LatestChecked;
 };
 
 [[gnu::always_inline]] inline const CpuContext &context() {
   return *static_cast<const CpuContext *>(kcc_device_context());
+}
+
+[[gnu::always_inline]] inline abi::checked_thread *checkedThread() {
+  const CpuContext &Own = context();
+  if (Own.Thread)
+    return static_cast<abi::checked_thread *>(Own.Thread);
+  const uint32_t *Extents = Own.Block->block_dim;
+  const uint32_t Number =
+      (Own.ThreadIdx[2] * Extents[1] + Own.ThreadIdx[1]) * Extents[0] + Own.ThreadIdx[0];
+  return reinterpret_cast<abi::checked_thread *>(Own.Checked.threads +
+                                                 Number * Own.Checked.thread_bytes);
 }
 
 } // namespace kcc::detail

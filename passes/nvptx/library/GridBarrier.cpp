@@ -12,16 +12,17 @@ constexpr uint64_t CountMask = OneLeft - 1;
 uint64_t &gridState() { return kcc_device_header()->log->grid_barrier; }
 
 /// Whoever completes the count releases those that wait. Returns the state before \p Step.
+/// Every change of the state is an update, so whoever sees the last has seen each block's release.
 [[gnu::always_inline]] uint64_t count(uint64_t Step) {
   const uint64_t Blocks =
       uint64_t{kcc_device_grid_dim(0)} * kcc_device_grid_dim(1) * kcc_device_grid_dim(2);
-  const uint64_t Before = __atomic_fetch_add(&gridState(), Step, __ATOMIC_SEQ_CST);
+  const uint64_t Before = __atomic_fetch_add(&gridState(), Step, __ATOMIC_RELEASE);
   const uint64_t Waiting = (Before + Step) & CountMask,
                  Left = (Before + Step) / OneLeft & CountMask;
   if (Left == Blocks)
     __atomic_store_n(&gridState(), 0, __ATOMIC_RELAXED);
   else if (Waiting + Left == Blocks)
-    __atomic_fetch_add(&gridState(), OnePassed - Waiting, __ATOMIC_SEQ_CST);
+    __atomic_fetch_add(&gridState(), OnePassed - Waiting, __ATOMIC_RELAXED);
   return Before;
 }
 
@@ -46,8 +47,9 @@ KCC_WAIT void kcc_device_sync_grid() {
   const bool IsDelegate = __atomic_exchange_n(&HasDelegate, 1, __ATOMIC_RELAXED) == 0;
   if (IsDelegate) {
     const uint64_t Passed = count(OneWaiting) / OnePassed;
-    while (__atomic_load_n(&gridState(), __ATOMIC_ACQUIRE) / OnePassed == Passed) {
+    while (__atomic_load_n(&gridState(), __ATOMIC_RELAXED) / OnePassed == Passed) {
     }
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
   }
   kcc_device_sync_block();
   if (IsDelegate)

@@ -2,8 +2,8 @@
 
 ; CHECK-LABEL: define void @kernel
 ; CHECK: call void @kcc_device_watch_start
-; CHECK: call void @kcc_device_watch_access(ptr %y, i64 4,
-; CHECK-NOT: call void @kcc_device_watch_access
+; CHECK: call {{.*}}i1 @kcc_device_watch_access(ptr %y, i64 4,
+; CHECK-NOT: call {{.*}}i1 @kcc_device_watch_access
 ; CHECK: call void @kcc_device_watch_wait
 define void @kernel(ptr dereferenceable(32) %block) {
 entry:
