@@ -3,6 +3,7 @@
 
 import argparse
 import os
+import re
 import shlex
 import shutil
 import statistics
@@ -13,7 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+HEADERS = HERE.parent.parent / "runtime/include"
 KERNEL_COUNTS = (20, 110, 200)
+EXAMPLES = ("heat", "histogram", "matmul", "nbody", "raytracer", "scan")
+INCLUDE = re.compile(r"^#include .*\n", re.MULTILINE)
 
 Command = list[str]
 
@@ -76,8 +80,7 @@ def compare_compilers(kcc: str, rounds: int, scratch: Path) -> None:
         add(nvcc, "-O3 -arch=compute_90", write_kernels(10, scratch, for_cuda=True))
     else:
         print("Skipped nvcc, which is not on PATH.\n")
-    headers = HERE.parent.parent / "runtime/include"
-    add("clang++-22", "-O3 -std=c++20 -DKCC_SERIAL", "saxpy.cpp", "-w", f"-isystem{headers}")
+    add("clang++-22", "-O3 -std=c++20 -DKCC_SERIAL", "saxpy.cpp", "-w", f"-isystem{HEADERS}")
     add(kcc, "-O3 -pthread", "saxpy.cpp")
     add(kcc, "-O3 -pthread", write_kernels(10, scratch))
     add(kcc, "-O3 -pthread --this-machine", write_kernels(10, scratch))
@@ -86,8 +89,8 @@ def compare_compilers(kcc: str, rounds: int, scratch: Path) -> None:
     costs = medians(commands, rounds, scratch)
     first = next(iter(costs.values()))
     print_table(
-        ["Command", "Wall, s", "CPU, s", "Peak, MiB", "Wall, against the first"],
-        [[name, *cells(cost), f"{cost.wall / first.wall:.2f}"] for name, cost in costs.items()],
+        ["Command", "Wall, s", "CPU, s", "Peak, MiB", "CPU, against the first"],
+        [[name, *cells(cost), f"{cost.cpu / first.cpu:.2f}"] for name, cost in costs.items()],
     )
 
 
@@ -99,6 +102,47 @@ def write_kernels(count: int, scratch: Path, for_cuda: bool = False) -> Path:
         for seed in range(count // 5):
             out.write(f"namespace group_{seed} {{\nconstexpr int seed = {seed + 1};\n{group}}}\n")
     return source
+
+
+def write_program(scratch: Path) -> Path:
+    """The everyday benchmarks and some examples in one file, with all of their host code."""
+    root = HERE.parent.parent
+    sources = sorted((root / "bench/wide/kernels").glob("*.cpp"))
+    sources += [root / f"examples/{name}.cpp" for name in EXAMPLES]
+    includes = {"#include <kcc/kcc.hpp>\n": None}
+    parts = []
+    for source in sources:
+        text = source.read_text().split("// clang-format on\n#else\n")[-1]
+        if source.parent.name == "kernels":
+            text = text.removesuffix("#endif\n")
+        text = text.replace('"../wide.hpp"', f'"{root}/bench/wide/wide.hpp"')
+        includes |= dict.fromkeys(re.findall(INCLUDE, text))
+        body = re.sub(INCLUDE, "", text).replace("int main(", "int run(")
+        parts.append(f"namespace part_{len(parts)} {{\n{body}}}\n")
+    program = scratch / "program.cpp"
+    program.write_text("".join([*includes, *parts]))
+    return program
+
+
+def compare_program(kcc: str, rounds: int, scratch: Path) -> None:
+    program = write_program(scratch)
+    text = program.read_text()
+    print(
+        f"program.cpp has {len(text.splitlines())} lines and {text.count('[[kernel]]')} kernels.\n"
+    )
+    flags = ["-O3", "-pthread", "-w", "-c", str(program)]
+    serial = ["clang++-22", "-std=c++20", "-DKCC_SERIAL", f"-isystem{HEADERS}"]
+    commands = {
+        "`clang++-22 -DKCC_SERIAL`": [*serial, *flags],
+        "`kcc`": [kcc, *flags],
+        "`kcc --this-machine`": [kcc, "--this-machine", *flags],
+    }
+    costs = medians(commands, rounds, scratch)
+    first = next(iter(costs.values()))
+    print_table(
+        ["With `-O3 -pthread`", "Wall, s", "CPU, s", "Peak, MiB", "CPU, against the first"],
+        [[name, *cells(cost), f"{cost.cpu / first.cpu:.2f}"] for name, cost in costs.items()],
+    )
 
 
 def measure_growth(kcc: str, rounds: int, scratch: Path) -> None:
@@ -123,11 +167,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kcc", help="the compiler to time")
     parser.add_argument("--rounds", type=int, default=9, help="of the comparison; 0 skips it")
+    parser.add_argument("--program-rounds", type=int, default=3, help="0 skips the large file")
     parser.add_argument("--growth-rounds", type=int, default=3, help="0 skips that table")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if args.rounds > 0:
             compare_compilers(args.kcc, args.rounds, Path(scratch))
+        if args.program_rounds > 0:
+            compare_program(args.kcc, args.program_rounds, Path(scratch))
         if args.growth_rounds > 0:
             measure_growth(args.kcc, args.growth_rounds, Path(scratch))
 

@@ -2,6 +2,7 @@
 """Assembles each benchmark kernel and its CUDA twin for sm_90, and prints a Markdown table.
 
 Needs the CUDA toolkit, but no GPU. Exits with 1 if a target is missed, and 77 without the toolkit.
+The innermost loops need nvdisasm on PATH.
 """
 
 import argparse
@@ -20,6 +21,7 @@ HERE = Path(__file__).resolve().parent
 ARCH = 90
 MOST_REGISTER_RATIO = 1.25
 SKIPPED = 77
+TOOL_PATH = os.environ["PATH"] + ":/usr/local/cuda/bin"
 
 
 @dataclass
@@ -28,6 +30,7 @@ class Entry:
     spill_bytes: int
     generic_loads: int
     instructions: int
+    innermost_loop: int | None
 
 
 def run(*command: object) -> str:
@@ -56,6 +59,38 @@ def count_instructions(code: bytes) -> int:
     return sum(not code.startswith(nop, at) for at in range(0, len(code), 16))
 
 
+def measure_innermost_loop(listing: str) -> int | None:
+    """The instructions of the longest loop that holds no other, or None if there is no loop."""
+    labels: dict[str, int] = {}
+    loops = []
+    count = 0
+    for line in listing.splitlines():
+        if label := re.match(r"(\.L\w+):", line):
+            labels[label[1]] = count
+        elif re.match(r"\s+/\*[0-9a-f]+\*/", line):
+            count += 1
+            branch = re.search(r"BRA.*`\((\.L\w+)\)", line)
+            # Each function ends in a branch to itself.
+            if branch and labels.get(branch[1], count) < count - 1:
+                loops.append((labels[branch[1]], count))
+    return max(
+        (
+            end - start
+            for start, end in loops
+            if not any(start < first and last <= end for first, last in loops)
+        ),
+        default=None,
+    )
+
+
+def disassemble(cubin: Path) -> dict[str, str]:
+    nvdisasm = shutil.which("nvdisasm", path=TOOL_PATH)
+    parts = re.split(
+        r"^\.text\.(\S+):$", run(nvdisasm, "-c", cubin) if nvdisasm else "", flags=re.M
+    )
+    return dict(zip(parts[1::2], parts[2::2], strict=True))
+
+
 def functions_of(ptx: str) -> dict[str, str]:
     definition = r"^(?:\.\w+ )?\.(?:entry|func)\s+(?:\([^)]*\)\s*)?([\w$]+)\([^;{]*\{\n(.*?)^\}"
     return dict(re.findall(definition, ptx, re.MULTILINE | re.DOTALL))
@@ -75,6 +110,7 @@ def assemble(ptxas: Path, ptx: Path) -> dict[str, Entry]:
     cubin = ptx.with_suffix(".cubin")
     log = run(ptxas, "-v", f"-arch=sm_{ARCH}", ptx, "-o", cubin)
     sections, functions = sections_of(cubin.read_bytes()), functions_of(ptx.read_text())
+    listings = disassemble(cubin)
     entries = {}
     for part in log.split("Compiling entry function '")[1:]:
         name = part.split("'")[0]
@@ -83,6 +119,7 @@ def assemble(ptxas: Path, ptx: Path) -> dict[str, Entry]:
             spill_bytes=sum(map(int, re.findall(r"(\d+) bytes spill stores", part))),
             generic_loads=count_generic_loads(name, functions),
             instructions=count_instructions(sections[f".text.{name}"]),
+            innermost_loop=measure_innermost_loop(listings.get(name, "")),
         )
     return entries
 
@@ -91,21 +128,25 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kcc", default="kcc", help="the compiler to measure")
     kcc = parser.parse_args().kcc
-    nvcc = shutil.which("nvcc", path=os.environ["PATH"] + ":/usr/local/cuda/bin")
+    nvcc = shutil.which("nvcc", path=TOOL_PATH)
     if not nvcc:
         print("Skipped: the comparison needs the CUDA toolkit's nvcc and ptxas.")
         return SKIPPED
     ptxas = Path(nvcc).resolve().with_name("ptxas")
 
-    print("| Kernel | Registers | Twin's | Ratio | Instructions | Twin's | Spilled bytes", end="")
-    print(" | Generic loads | General entry's registers |\n|---|" + "---:|" * 8)
+    print("| Kernel | Registers | Twin's | Ratio | Instructions | Twin's | Innermost loop", end="")
+    print(" | Twin's | Spilled bytes | Generic loads | General entry's registers |")
+    print("|---|" + "---:|" * 10)
+    everyday = re.findall(r"^EVERYDAY_TWIN (\w+)", (HERE / "everyday_twins.cuh").read_text(), re.M)
     ratios, faults = [], 0
     with tempfile.TemporaryDirectory() as folder:
         ptx = Path(folder, "code.ptx")
         language = ["-std=c++20", "--expt-relaxed-constexpr"]
         run(nvcc, "-O3", *language, f"-arch=compute_{ARCH}", "-ptx", HERE / "twins.cu", "-o", ptx)
         for name, twin in sorted(assemble(ptxas, ptx).items()):
-            source = HERE.parent / "kernels" / f"{name}.cpp"
+            source = (
+                HERE.parent / ("wide/kernels" if name in everyday else "kernels") / f"{name}.cpp"
+            )
             if not source.exists():  # kcc's code has another structure, so only runs compare.
                 continue
             run(kcc, "-O3", f"--gpu-arch=sm_{ARCH}", "--emit=ptx", source, "-o", ptx)
@@ -116,11 +157,12 @@ def main() -> int:
             faults += ours.spill_bytes + ours.generic_loads
             print(
                 f"| {name} | {ours.registers} | {twin.registers} | {ratios[-1]:.2f}"
-                f" | {ours.instructions} | {twin.instructions} | {ours.spill_bytes}"
-                f" | {ours.generic_loads} | {general.registers} |"
+                f" | {ours.instructions} | {twin.instructions}"
+                f" | {ours.innermost_loop or '-'} | {twin.innermost_loop or '-'}"
+                f" | {ours.spill_bytes} | {ours.generic_loads} | {general.registers} |"
             )
     mean = statistics.geometric_mean(ratios)
-    print(f"| Geometric mean | | | {mean:.2f} | | | | | |")
+    print(f"| Geometric mean | | | {mean:.2f} | | | | | | | |")
     is_met = mean <= MOST_REGISTER_RATIO and faults == 0
     target = f"a mean of at most {MOST_REGISTER_RATIO}, no spills and no generic loads"
     print(f"\nThe target, {target}, is {'met' if is_met else 'MISSED'}.")

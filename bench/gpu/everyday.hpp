@@ -66,12 +66,13 @@ template <class... Arguments> auto in_parts(int count, Arguments... arguments) {
 }
 
 inline bool enter(const char *name, job (*prepare)(workspace &)) {
-  everyday_workloads().push_back({name, [=](twin other, bool small) -> contest {
-    const auto arrays = std::make_shared<workspace>(small ? 1.0 / 12 : 64);
-    const job both = prepare(*arrays);
-    const wide::action theirs = [=] { both.run_twin(other); };
-    return {both.run, theirs, [=] { return arrays->agree(both.run, theirs); }};
-  }});
+  everyday_workloads().push_back(
+      {name, [=](twin other, bool small) -> contest {
+         const auto arrays = std::make_shared<workspace>(small ? 1.0 / 12 : 64);
+         const job both = prepare(*arrays);
+         const wide::action theirs = [=] { both.run_twin(other); };
+         return {both.run, theirs, [=] { return arrays->agree(both.run, theirs); }};
+       }});
   return true;
 }
 

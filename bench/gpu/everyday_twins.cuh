@@ -1,7 +1,7 @@
 // The twins of the kernels that Everyday.cmake lists, each with one thread for an index.
 #pragma once
 
-#include <cuComplex.h>
+#include <cuda/std/complex>
 
 #define EVERYDAY_TWIN extern "C" __global__ void __launch_bounds__(256)
 #define OWN_INDEX(i)                                                                               \
@@ -53,13 +53,15 @@ EVERYDAY_TWIN cholesky_solve(int count, reads<float> matrices, reads<float> righ
   }
 }
 
-EVERYDAY_TWIN complex_horner(int count, int terms, reads<cuComplex> coefficients,
-                             reads<cuComplex> points, writes<cuComplex> values) {
+using complex = cuda::std::complex<float>;
+
+EVERYDAY_TWIN complex_horner(int count, int terms, reads<complex> coefficients,
+                             reads<complex> points, writes<complex> values) {
   OWN_INDEX(i);
-  const cuComplex z = points[i];
-  cuComplex sum{};
+  const complex z = points[i];
+  complex sum{};
   for (int k = 0; k < terms; ++k)
-    sum = cuCaddf(cuCmulf(sum, z), coefficients[k]);
+    sum = sum * z + coefficients[k];
   values[i] = sum;
 }
 

@@ -136,8 +136,8 @@ contest sort(twin other, bool small) {
 }
 
 const workload all[] = {{"stencil_3d", stencil_3d}, {"softmax", softmax},
-                            {"block_scan", block_scan}, {"scan", scan},
-                            {"copy_if", copy_if},       {"sort", sort}};
+                        {"block_scan", block_scan}, {"scan", scan},
+                        {"copy_if", copy_if},       {"sort", sort}};
 
 } // namespace
 

@@ -24,8 +24,8 @@ result measure(const std::string &kernel, double scale) {
     if (each.side == "OpenMP")
       wanted = memory.results_of(run);
   }
-  return race.run(
-      "", scale, [&](const action &run) { return memory.agree(memory.results_of(run), wanted); });
+  return race.run("", scale,
+                  [&](const action &run) { return memory.agree(memory.results_of(run), wanted); });
 }
 
 class summary {

@@ -48,9 +48,10 @@ public:
   std::span<T> result(std::size_t size, double error = 0, double outliers = 0) {
     const auto [elements, is_new] = next<T>(size);
     if (is_new)
-      outputs_.push_back({[elements] { std::fill(elements.begin(), elements.end(), T(123)); },
-                         [elements] { return std::vector<double>(elements.begin(), elements.end()); },
-                         error, outliers});
+      outputs_.push_back(
+          {[elements] { std::fill(elements.begin(), elements.end(), T(123)); },
+           [elements] { return std::vector<double>(elements.begin(), elements.end()); }, error,
+           outliers});
     return elements;
   }
 

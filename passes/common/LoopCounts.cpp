@@ -120,8 +120,9 @@ void estimateLoopCounts(Function &Thread, KernelFacts &Kernel) {
        callsOf(*Thread.getParent(), IsPhased ? Primitive::RunLoop : Primitive::RunLength)) {
     if (!Reached.contains(Loop->getFunction()))
       continue;
-    Product Found =
-        Loop->getFunction() == &Thread ? productOf(Loop->getArgOperand(IsPhased ? 1 : 0)) : Product();
+    Product Found = Loop->getFunction() == &Thread
+                        ? productOf(Loop->getArgOperand(IsPhased ? 1 : 0))
+                        : Product();
     abi::loop_count &Count = Counts.emplace_back();
     if (Found.empty() || Found.size() > std::size(Count.factors))
       return;

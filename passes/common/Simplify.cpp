@@ -40,4 +40,7 @@ void simplify(Module &M) {
         F.getEntryBlock().splitBasicBlock(First);
 }
 
+// The first round makes the call of the thread function a direct one.
+void inlineWrappers(Module &M) { Optimiser().run("always-inline,always-inline,globaldce", M); }
+
 } // namespace kcc::detail

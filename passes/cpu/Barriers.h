@@ -11,13 +11,6 @@ namespace kcc::detail {
 /// or an empty string.
 llvm::StringRef inlineBarrierCallers(llvm::Function &Thread);
 
-/// Whether that is provable of each wait that any thread reaches. Needs barriers inlined.
-bool allThreadsReachEachWait(llvm::Function &Thread);
-
-/// Warp operations ask which lanes take part, by a ballot in which all vote yes. Where no thread
-/// leaves early, the block's shape answers that with no wait. Returns whether there were any.
-bool foldRollCalls(llvm::Function &Thread, std::array<uint32_t, 3> FixedBlock);
-
 /// What splitAtBarriers leaves for wrapInThreadLoops.
 struct Cuts {
   /// Each ends its block, whose one successor starts a region and has no other predecessor.
@@ -39,7 +32,8 @@ struct Cuts {
 /// Cuts a kernel into regions that contain no wait. Needs barriers inlined. Leaves no register
 /// live across a cut, and exchanges as calls on per-thread variables.
 /// Fails, with the function's meaning unchanged, unless all threads that wait for the block at once
-/// provably wait at the same place. Unless \p MayTakeTurns, so must those that wait for their warps.
+/// provably wait at the same place. Unless \p MayTakeTurns, so must those that wait for their
+/// warps.
 std::optional<Cuts> splitAtBarriers(llvm::Function &Thread, bool MayTakeTurns);
 
 /// Runs each region for all threads of the block before the next one starts.

@@ -1,5 +1,6 @@
 #include "passes/cpu/BlockPlan.h"
 
+#include "passes/common/RollCalls.h"
 #include "passes/cpu/WatchedLoops.h"
 #include "passes/cpu/simd/ExposeStrides.h"
 #include "passes/cpu/simd/GuardCostlyArms.h"
@@ -75,9 +76,10 @@ void splitAtBarriers(Function &Thread, BlockPlan &Plan) {
     return takeGeneralPath(Plan, "a local variable is aligned to more than 128 bytes");
   std::optional<Cuts> Regions = detail::splitAtBarriers(Thread, !Plan.isChecked());
   if (!Regions)
-    return takeGeneralPath(Plan, Plan.isChecked()
-                                     ? "it is built with --check, and threads may wait at different places"
-                                     : "threads may wait for the block at different places");
+    return takeGeneralPath(
+        Plan, Plan.isChecked()
+                  ? "it is built with --check, and threads may wait at different places"
+                  : "threads may wait for the block at different places");
   Plan.Regions = std::move(*Regions);
   if (Plan.isChecked())
     watchInLoops(Thread, Plan.Regions);

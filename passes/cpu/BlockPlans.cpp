@@ -36,7 +36,8 @@ TargetMachine &BlockPlans::machine() {
 MutableArrayRef<BlockPlan> BlockPlans::of(const DeviceProgram &Program) {
   for (const KernelFacts &Kernel : drop_begin(Program.Kernels, Plans.size())) {
     const bool IsChecked = Kernel.Flags & abi::checked;
-    Plans.push_back({Kernel, AnyHasLanes && !IsChecked ? Opts.CpuSimd : SimdPolicy::Never, &machine()});
+    Plans.push_back(
+        {Kernel, AnyHasLanes && !IsChecked ? Opts.CpuSimd : SimdPolicy::Never, &machine()});
     if (IsChecked && (Kernel.Flags & abi::cooperative))
       Plans.back().Result = {BarrierPath::General, "it is built with --check, and calls sync_grid"};
   }

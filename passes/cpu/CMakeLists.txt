@@ -1,8 +1,8 @@
 kcc_compiler_library(kcc_cpu llvm
-  BlockPlan.cpp BlockPlans.cpp CostliestLine.cpp CpuEntries.cpp Exchanges.cpp FoldRollCalls.cpp
+  BlockPlan.cpp BlockPlans.cpp CostliestLine.cpp CpuEntries.cpp Exchanges.cpp
   InlineBarrierCallers.cpp InlineVectorMath.cpp InterleaveRows.cpp LiveValues.cpp Machine.cpp
   NarrowLoops.cpp PartialResults.cpp Remarks.cpp SharedMemory.cpp SmallFloats.cpp
-  SplitAtBarriers.cpp StreamStores.cpp Uniformity.cpp VariantCode.cpp Variants.cpp
+  SplitAtBarriers.cpp StreamStores.cpp VariantCode.cpp Variants.cpp
   WatchedLoops.cpp WidenMasks.cpp WrapInThreadLoops.cpp
   simd/Estimate.cpp simd/ExposeStrides.cpp simd/Flow.cpp simd/Gang.cpp simd/GuardCostlyArms.cpp
   simd/LibraryCalls.cpp simd/Method.cpp simd/OwnArrays.cpp simd/Prepare.cpp simd/Records.cpp

@@ -1,12 +1,12 @@
+#include "passes/common/Uniformity.h"
+#include "passes/common/Waits.h"
 #include "passes/cpu/Barriers.h"
 #include "passes/cpu/Exchanges.h"
 #include "passes/cpu/LiveValues.h"
-#include "passes/cpu/Uniformity.h"
 #include "passes/cpu/WarpTurns.h"
 #include "passes/ir/CombineFlags.h"
 #include "passes/ir/Primitives.h"
 
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include <map>
@@ -22,29 +22,6 @@ static void separateVariables(Function &Thread) {
   for (Instruction &I : make_early_inc_range(*Start))
     if (isa<AllocaInst>(I))
       I.moveBefore(Entry.getTerminator()->getIterator());
-}
-
-static SmallVector<CallInst *> endBlocksAtWaits(Function &Thread) {
-  SmallVector<CallInst *> Waits;
-  for (Instruction &I : instructions(Thread))
-    if (auto *Call = dyn_cast<CallInst>(&I); Call && isWait(Call->getCalledFunction()))
-      Waits.push_back(Call);
-  for (CallInst *Wait : Waits)
-    Wait->getParent()->splitBasicBlock(Wait->getNextNode(), "resume");
-  return Waits;
-}
-
-static bool threadsMayLeave(const Function &Thread, const GoalFlow &ToWait,
-                            const Divergence &Varying) {
-  const GoalFlow ToReturn(Thread,
-                          [](const BasicBlock &B) { return isa<ReturnInst>(B.getTerminator()); });
-  return any_of(Thread, [&](const BasicBlock &Block) {
-    const bool Parts = Varying.varies(*Block.getTerminator()) || Varying.isGuarded(Block);
-    return Parts && ToWait.leadsToGoal(Block) &&
-           any_of(successors(&Block), [&](const BasicBlock *Next) {
-             return !ToWait.leadsToGoal(*Next) && ToReturn.leadsToGoal(*Next);
-           });
-  });
 }
 
 /// Each thread leaves its operands in variables; between two regions one call serves the block.
@@ -86,24 +63,6 @@ static void passOperandsInMemory(Function &Thread, Divergence &Varying, Cuts &Re
     Wait->replaceAllUsesWith(Result);
     std::exchange(Wait, Exchange)->eraseFromParent();
   }
-}
-
-static GoalFlow flowTo(const Function &Thread, ArrayRef<CallInst *> Waits) {
-  return {Thread, [&](const BasicBlock &Block) {
-            return is_contained(Waits, Block.getTerminator()->getPrevNode());
-          }};
-}
-
-static bool waitsTogether(Function &Thread, const GoalFlow &ToWait) {
-  return Divergence(ToWait, divergenceSeeds(Thread, Races::Ignored)).alwaysRejoins();
-}
-
-bool allThreadsReachEachWait(Function &Thread) {
-  removeUnreachableBlocks(Thread);
-  const GoalFlow ToWait = flowTo(Thread, endBlocksAtWaits(Thread));
-  return waitsTogether(Thread, ToWait) &&
-         !threadsMayLeave(Thread, ToWait,
-                          Divergence(ToWait, divergenceSeeds(Thread, Races::Tolerated)));
 }
 
 std::optional<Cuts> splitAtBarriers(Function &Thread, bool MayTakeTurns) {

@@ -285,7 +285,8 @@ private:
     else
       markParallel(Body, *Latch);
     BranchInst *NextRow = Row.close(B, Rows);
-    if (!HasPrivateVariables && !HasAtomics && !Regions.Places && isa<Constant>(Rows) && Rows != B.getInt32(1)) {
+    if (!HasPrivateVariables && !HasAtomics && !Regions.Places && isa<Constant>(Rows) &&
+        Rows != B.getInt32(1)) {
       annotate(*NextRow, RowsHint);
       keepAsItIs(*NextRow);
     }

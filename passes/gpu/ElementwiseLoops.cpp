@@ -203,9 +203,11 @@ uint64_t argumentsThatMayCoincide(const ElementwiseLoop &Found, const KernelFact
     return 0;
 
   const auto BitOf = [&](const Sweep &S) -> uint64_t {
-    const size_t Index = find_if(Kernel.Memory, [&](const MemoryArgument &Argument) {
-                           return Argument.Layout.data_offset == blockOffsetOf(*S.Data);
-                         }) - Kernel.Memory.begin();
+    const size_t Index = find_if(Kernel.Memory,
+                                 [&](const MemoryArgument &Argument) {
+                                   return Argument.Layout.data_offset == blockOffsetOf(*S.Data);
+                                 }) -
+                         Kernel.Memory.begin();
     const auto TouchesOtherwise = [&](Instruction &I) {
       Footprint Touched = Memory.of(I);
       const Provenance &Any = Touched.Reads |= Touched.Writes;

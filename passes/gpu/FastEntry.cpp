@@ -11,6 +11,7 @@
 #include "passes/support/Functions.h"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
@@ -57,6 +58,21 @@ void assumeWholeElementsAligned(Function &Thread, const KernelFacts &Kernel, Con
           !Argument.has(abi::is_object) && Natural > Layout.element_alignment &&
           Word->getType()->isPointerTy() && blockOffsetOf(*Word) == Layout.data_offset)
         Required.align(*Word, Natural);
+    }
+}
+
+/// LLVM loses the alignment of an iterator, and then loads an element piece by piece.
+void alignIterators(Function &Thread) {
+  if (none_of(instructions(Thread),
+              [](const Instruction &I) { return isa<PHINode>(I) && I.getType()->isPointerTy(); }))
+    return;
+  Optimiser Opt;
+  ScalarEvolution &Evolution = Opt.functionAnalyses().getResult<ScalarEvolutionAnalysis>(Thread);
+  for (Instruction &I : instructions(Thread))
+    if (Value *Address = getLoadStorePointerOperand(&I)) {
+      const uint32_t Zeros = Evolution.getMinTrailingZeros(Evolution.getSCEV(Address));
+      const Align Known(1U << std::min<uint32_t>(Zeros, Log2_64(WidestAccess)));
+      setLoadStoreAlignment(&I, std::max(Known, getLoadStoreAlignment(&I)));
     }
 }
 
@@ -117,7 +133,7 @@ void joinNeighbouringAccesses(Function &Thread, Optimiser &Opt) {
 }
 
 void tuneGridLoops(Function &Thread, const KernelFacts &Kernel, Conditions &Required,
-                       Optimiser &Opt, FastEntry &Fast) {
+                   Optimiser &Opt, FastEntry &Fast) {
   Fast.Needs |= abi::flat_launch;
   Fast.MaxThreads = MaxFlatThreads;
   narrowGridLoops(Thread, Required);
@@ -188,6 +204,7 @@ void addFastThread(Function &Thread, KernelFacts &Kernel, Optimiser &Opt) {
     return;
   }
   Required.markAlignments(Copy);
+  alignIterators(Copy);
 
   Fast.Entry = Kernel.Entry + "_fast";
   if (GlobalValue *Namesake = Thread.getParent()->getNamedValue(Fast.Entry))

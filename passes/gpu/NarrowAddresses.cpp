@@ -153,7 +153,8 @@ private:
         Stepped.push_back(Stride);
       } else {
         Value *Part = Variable ? B.CreateTrunc(Variable, B.getInt32Ty()) : B.getInt32(1);
-        Accumulate(Shared, B.CreateMul(Stride ? B.CreateMul(Part, Stride) : Part, B.getInt32(Factor)));
+        Accumulate(Shared,
+                   B.CreateMul(Stride ? B.CreateMul(Part, Stride) : Part, B.getInt32(Factor)));
       }
     }
     for (const LoadInst *Stride : Stepped)

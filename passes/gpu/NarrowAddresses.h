@@ -1,6 +1,6 @@
 // The index of an element of a small argument fits in 32 bits, whatever it is computed from. So
-// `u(y - 1, x + 1)` becomes `(data + int(y * stride + x)) - stride + 1`, and all neighbours share the
-// part in brackets.
+// `u(y - 1, x + 1)` becomes `(data + int(y * stride + x)) - stride + 1`, and all neighbours share
+// the part in brackets.
 #pragma once
 
 #include "passes/gpu/Conditions.h"

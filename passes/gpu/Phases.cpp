@@ -75,7 +75,8 @@ private:
       if (primitiveOf(I) == Primitive::RunLoop)
         Sites.push_back(cast<CallInst>(&I));
     for (CallInst *Run : Sites)
-      if (none_of(Sites, [&](CallInst *Next) { return isPotentiallyReachable(Run->getNextNode(), Next); }))
+      if (none_of(Sites,
+                  [&](CallInst *Next) { return isPotentiallyReachable(Run->getNextNode(), Next); }))
         LastSites.insert(Run);
     for (CallInst *Run : Sites) {
       Run->getParent()->splitBasicBlock(Run);

@@ -205,8 +205,8 @@ struct KernelFacts {
   std::vector<SourcePlace> Promises = {};
   /// And the lines of other such markers, and of reductions in memory, where no race can be.
   std::vector<SourcePlace> InOrder = {};
-  uint64_t FrameBytes = 0;   ///< As abi::serial_plan::frame_bytes.
-  uint64_t PartialBytes = 0; ///< Likewise.
+  uint64_t FrameBytes = 0;                      ///< As abi::serial_plan::frame_bytes.
+  uint64_t PartialBytes = 0;                    ///< Likewise.
   std::vector<abi::loop_count> LoopCounts = {}; ///< As abi::launch_hints::loops.
 
   // From the GPU pipeline, in its own copy of the program.

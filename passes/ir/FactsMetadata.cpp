@@ -182,7 +182,9 @@ void fieldsOf(FastEntry &F, auto Field) {
   Field("entry", F.Entry);
   Field("conditions", F.Conditions);
   flagsOf(F.Needs,
-          {{"flat_launch", abi::flat_launch}, {"disjoint_arguments", abi::disjoint_arguments}, {"small_arguments", abi::small_arguments}},
+          {{"flat_launch", abi::flat_launch},
+           {"disjoint_arguments", abi::disjoint_arguments},
+           {"small_arguments", abi::small_arguments}},
           Field);
   Field("max_threads", F.MaxThreads);
   Field("run", F.Run);

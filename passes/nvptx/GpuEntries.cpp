@@ -36,6 +36,12 @@ static void addEntry(Function &Thread, const KernelFacts &Kernel) {
 
   B.SetInsertPoint(BasicBlock::Create(Context, "", Entry));
   B.SetCurrentDebugLocation(describeAsArtificial(*Entry, Thread));
+  constexpr Intrinsic::ID Extents[] = {Intrinsic::nvvm_read_ptx_sreg_ntid_x,
+                                       Intrinsic::nvvm_read_ptx_sreg_ntid_y,
+                                       Intrinsic::nvvm_read_ptx_sreg_ntid_z};
+  for (const auto &[Register, Fixed] : zip_equal(Extents, Kernel.FixedBlock))
+    if (Fixed != 0) // The library's code asks for these too.
+      B.CreateAssumption(B.CreateICmpEQ(B.CreateIntrinsic(Register, {}), B.getInt32(Fixed)));
   Value *BlockState = ConstantPointerNull::get(B.getPtrTy());
   if (Kernel.Flags & abi::cooperative)
     BlockState = addGridBarrierState(*Thread.getParent());

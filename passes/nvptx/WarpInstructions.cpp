@@ -27,11 +27,13 @@ void useWarpInstructions(Module &M) {
   constexpr unsigned OperatorOperand = 1, FlagsOperand = 2;
   for (const Primitive Kind : {Primitive::CombineWarp32, Primitive::CombineBlock32})
     for (CallInst *Call : callsOf(M, Kind))
-      if (auto *Operator = dyn_cast<Function>(Call->getArgOperand(OperatorOperand));
-          Operator && match(Call->getArgOperand(FlagsOperand), m_Zero()))
-        Call->setArgOperand(FlagsOperand,
-                            ConstantInt::get(Call->getType(), combine::FirstInstruction *
-                                                                  instructionFor(*Operator)));
+      if (auto *Operator = dyn_cast<Function>(Call->getArgOperand(OperatorOperand)))
+        if (uint64_t Flags = 0; match(Call->getArgOperand(FlagsOperand), m_ConstantInt(Flags)) &&
+                                !(Flags & combine::Scans))
+          Call->setArgOperand(
+              FlagsOperand,
+              ConstantInt::get(Call->getType(),
+                               Flags + combine::FirstInstruction * instructionFor(*Operator)));
 }
 
 } // namespace kcc::detail

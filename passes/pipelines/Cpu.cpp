@@ -3,6 +3,7 @@
 #include "passes/common/Context.h"
 #include "passes/common/Division.h"
 #include "passes/common/Questions.h"
+#include "passes/common/Simplify.h"
 #include "passes/cpu/CpuEntries.h"
 #include "passes/cpu/InlineVectorMath.h"
 #include "passes/cpu/InterleaveRows.h"
@@ -59,6 +60,7 @@ Pipeline cpuPipeline(BlockPlans &Cpu) {
   P.addVerifier("verify-cpu-entries");
 
   // What does not depend on the vector width is done once, for the least of the variants.
+  P.add("inline-cpu-entries", inlineWrappers);
   P.add("simplify-for-cpu", [&](Module &M) { Cpu.simplify(M); });
   P.add("narrow-loops", [&](Module &M) { Cpu.optimise(M, "loop-simplify", NarrowLoops()); });
   P.add("interleave-rows", [&](Module &M) { Cpu.optimise(M, "simplifycfg,loop(indvars,loop-deletion),adce", InterleaveRows()); });

@@ -2,8 +2,11 @@
 
 #include "passes/common/Context.h"
 #include "passes/common/Questions.h"
+#include "passes/common/RollCalls.h"
+#include "passes/common/Simplify.h"
 #include "passes/gpu/Copies.h"
 #include "passes/gpu/FastEntry.h"
+#include "passes/gpu/LocalArrays.h"
 #include "passes/gpu/Phases.h"
 #include "passes/math/Math.h"
 #include "passes/nvptx/AddressSpaces.h"
@@ -51,6 +54,8 @@ Pipeline gpuPipeline(const Options &Opts, const Toolkit &Tools, bool WantsLines)
   // This suits any GPU.
   P.add("fold-for-gpu", [](Module &M) { foldDeviceKind(M, /*IsGpu=*/true); });
   P.addForThreads("split-small-copies", splitSmallCopies);
+  P.addForThreads("unroll-over-local-arrays", unrollOverLocalArrays);
+  P.addForKernels("fold-gpu-roll-calls", foldGpuRollCalls);
   P.add("lower-phases", lowerPhases);
   P.addForKernels("track-departures", trackDepartures);
   P.add(LastForAnyGpu, AddFastThreads, !Opts.Check);
@@ -65,7 +70,9 @@ Pipeline gpuPipeline(const Options &Opts, const Toolkit &Tools, bool WantsLines)
   P.add("lower-gpu-math", LowerMath);
   P.addVerifier("verify-gpu-entries");
 
+  P.add("inline-gpu-entries", inlineWrappers);
   P.add("optimise-for-gpu", Optimise("default<O3>"));
+  P.addForFunctions("spread-chosen-stores", spreadChosenStores);
   P.add("lower-late-gpu-math", LowerMath);
   P.add("spread-failures", spreadFailures);
 

@@ -78,7 +78,8 @@ public:
                                                        u64(K.Cpu.LocalBytes),
                                                        HasFast ? fastEntry(K) : null(),
                                                        Plan,
-                                                       Memory.Plan, HasHints ? hints(K) : null()}));
+                                                       Memory.Plan,
+                                                       HasHints ? hints(K) : null()}));
   }
 
 private:

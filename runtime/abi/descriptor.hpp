@@ -274,7 +274,8 @@ struct launch_hints {
   const loop_count *loops;
   uint32_t loop_total;
   uint32_t fast_run; ///< How many iterations a thread of the fast entry takes at a time.
-  /// A bit for each memory argument that `disjoint_arguments` lets start where another of them does.
+  /// A bit for each memory argument that `disjoint_arguments` lets start where another of them
+  /// does.
   uint64_t in_place;
 };
 

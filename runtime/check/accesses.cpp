@@ -25,8 +25,7 @@ public:
       : self_(self), block_(*self.block), kind_(kind),
         own_((flags & abi::follows_thread ? self.now() & ~roaming : self.now()) |
              (place <= max_place ? place : 0)),
-        is_shared_(address - block_.shared.begin < block_.shared.size()),
-        flags_(flags) {}
+        is_shared_(address - block_.shared.begin < block_.shared.size()), flags_(flags) {}
 
   /// Handles the usual access, of one whole cell and in no conflict, without a call. Does nothing
   /// and gives false for any other.
@@ -51,7 +50,8 @@ public:
     if ((address_of(__builtin_frame_address(0)) <= start && start < self_.stack_top) ||
         block_.storage.contains({start, start + 1}))
       return;
-    const std::uint64_t piece = is_shared_ ? std::min<std::uint64_t>(flags_ >> abi::piece_shift, bytes) : 0;
+    const std::uint64_t piece =
+        is_shared_ ? std::min<std::uint64_t>(flags_ >> abi::piece_shift, bytes) : 0;
     std::optional<std::uint64_t> gap;
     std::uint64_t unwritten_from = 0;
     for (std::uint64_t done = 0; done < bytes;) {

@@ -76,7 +76,8 @@ void report_divergence(thread_state &self, const thread_state &other) {
   stop(self);
 }
 
-void report_uninitialised(thread_state &self, std::uintptr_t address, std::uint32_t place, std::uint32_t flags) {
+void report_uninitialised(thread_state &self, std::uintptr_t address, std::uint32_t place,
+                          std::uint32_t flags) {
   if (!self.launch->finding)
     record(self, place, "a read of uninitialised " + name_memory(self, address));
   if (self.scheduled)

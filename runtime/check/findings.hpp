@@ -23,7 +23,8 @@ struct past_access {
 void report_uninitialised(thread_state &self, std::uintptr_t address, std::uint32_t place,
                           std::uint32_t flags);
 
-inline constexpr char out_of_memory[] = "out of memory for the records of --check; try a smaller input";
+inline constexpr char out_of_memory[] =
+    "out of memory for the records of --check; try a smaller input";
 
 /// No exception may pass through a kernel's code.
 template <class Step> void guarded(thread_state &self, Step step) noexcept {

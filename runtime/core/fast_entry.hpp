@@ -34,7 +34,8 @@ inline bool suits_arguments(const abi::kernel &kernel, const argument_block &blo
          std::ranges::all_of(std::span(fast.conditions, fast.condition_count),
                              [&](const auto &condition) { return holds(condition, block); }) &&
          (!(fast.needs & abi::disjoint_arguments) ||
-          are_disjoint(kernel, block, device, present, /*may_visit_elements=*/true, hints_of(kernel).in_place));
+          are_disjoint(kernel, block, device, present, /*may_visit_elements=*/true,
+                       hints_of(kernel).in_place));
 }
 
 inline bool suits_shape(const abi::fast_entry &fast, const shape &wanted) {

@@ -10,9 +10,10 @@ namespace {
 
 // In floating point nothing overflows, and a count need not be exact.
 double value_of(abi::block_word word, const argument_block &block) {
-  return word.size == 0                      ? 0
-         : word.size == sizeof(std::int32_t) ? block.read<std::int32_t>(word.offset)
-                                             : static_cast<double>(block.read<std::int64_t>(word.offset));
+  return word.size == 0 ? 0
+         : word.size == sizeof(std::int32_t)
+             ? block.read<std::int32_t>(word.offset)
+             : static_cast<double>(block.read<std::int64_t>(word.offset));
 }
 
 double iterations_of(const abi::loop_count &loop, const argument_block &block) {

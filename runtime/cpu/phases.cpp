@@ -33,8 +33,9 @@ private:
   std::uint64_t bytes_ = 0;
 };
 
-/// A loop that is worth sharing leaves its data in the workers' caches. To fetch that would cost the
-/// calling thread more than to hand over the next loops of a like length, however light they are.
+/// A loop that is worth sharing leaves its data in the workers' caches. To fetch that would cost
+/// the calling thread more than to hand over the next loops of a like length, however light they
+/// are.
 class recent_sharing {
 public:
   [[nodiscard]] bool covers(std::uint64_t iterations) const {

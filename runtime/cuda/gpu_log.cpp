@@ -18,7 +18,8 @@ void fetch(const session &cuda, CUstream stream, void *host, const device_memory
 
 gpu_log::gpu_log(backend &device, const session &cuda, CUstream stream)
     : device_(device),
-      alarm_(reinterpret_cast<std::uint32_t *>(device.allocate_pinned(sizeof(std::uint32_t))), {&device}),
+      alarm_(reinterpret_cast<std::uint32_t *>(device.allocate_pinned(sizeof(std::uint32_t))),
+             {&device}),
       header_(allocate_on(device, sizeof(abi::device_log))) {
   if (alarm_)
     *alarm_ = 0;

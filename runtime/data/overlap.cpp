@@ -131,7 +131,8 @@ bool are_disjoint(const abi::kernel &kernel, const argument_block &block, backen
     if (one.is_written)
       for (const reach &other : placed)
         if (one.begin < other.end && other.begin < one.end &&
-            !have_one_owner(kernel, one.region, other.region) && !coincide(one.region, other.region))
+            !have_one_owner(kernel, one.region, other.region) &&
+            !coincide(one.region, other.region))
           return false;
   return !data_of(kernel) || links_are_plainly_disjoint(kernel, block) ||
          (may_visit_elements &&

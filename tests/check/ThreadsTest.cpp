@@ -188,6 +188,23 @@ TEST(Uninitialised, AfterABlockThatFilledIt) {
                "thread (40, 0, 0)]"});
 }
 
+[[kernel]] void arrayOutlivesBarrier(bool Bug, Ints V) {
+  [[shared]] int Tile[64];
+  int Own[8];
+  for (int K = 0; K < 8; ++K)
+    Own[(K + V[kcc::global_idx()]) % 8] = K;
+  Tile[thread()] = Own[thread() % 8];
+  if (!Bug)
+    kcc::sync_block();
+  const int Next = Tile[(thread() + 1) % 64]; // @early
+  kcc::sync_block();
+  V[kcc::global_idx()] = Own[Next];
+}
+TEST(Uninitialised, IsARaceIfALaterThreadWritesIt) {
+  expectFound(launched(arrayOutlivesBarrier, {.grid = 3, .block = 64}),
+              {"data race on shared memory (byte 4)", "a read at @early by thread (0, 0, 0)"});
+}
+
 [[kernel]] void neverCleared(bool Bug, Ints V) {
   [[shared]] int Count;
   if (thread() == 0 && !Bug)

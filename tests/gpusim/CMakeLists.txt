@@ -22,8 +22,8 @@ kcc_add_simulated_driver(gpusim "${CMAKE_CURRENT_BINARY_DIR}"
   isa/special_registers.cpp isa/system_calls.cpp
   machine/access.cpp machine/block.cpp machine/calls.cpp machine/grid.cpp machine/meter.cpp
   machine/waiting.cpp machine/warp.cpp
-  ptx/assembly.cpp ptx/functions.cpp ptx/lexer.cpp ptx/link.cpp ptx/parser.cpp ptx/syntax.cpp
-  ptx/variables.cpp)
+  ptx/assembly.cpp ptx/functions.cpp ptx/lexer.cpp ptx/link.cpp ptx/order.cpp ptx/parser.cpp
+  ptx/syntax.cpp ptx/variables.cpp)
 target_precompile_headers(gpusim PRIVATE
   <algorithm> <chrono> <cmath> <deque> <functional> <map> <memory> <mutex> <optional> <span>
   <string> <thread> <unordered_map> <vector>)

@@ -74,6 +74,8 @@ struct Instruction {
   std::uint32_t count = 1;
   /// Where the statement starts in the module's text.
   std::uint32_t position = 0;
+  /// Of lanes that have parted, those at the lowest go first.
+  std::uint32_t turn = 0;
   /// The part of the warp's time slice that the instruction uses.
   std::uint16_t cost = 1;
   Flow flow = Flow::next;

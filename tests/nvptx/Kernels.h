@@ -68,6 +68,24 @@ struct Pair {
   }
 }
 
+[[kernel]] void add(In<int> A, In<int> B, Out<int> Sum) {
+  for (auto I : kcc::grid(Sum.size()))
+    Sum[I] = A[I] + B[I];
+}
+
+/// In place, the second store sees the first.
+[[kernel]] void storeAndReload(In<int> X, Out<int> Y, Out<int> Seen) {
+  for (auto I : kcc::grid(Y.size())) {
+    Y[I] = 7;
+    kcc::atomic_add(Seen[0], X[I]);
+  }
+}
+
+[[kernel]] void addFirst(In<int> X, Out<int> Y) {
+  for (auto I : kcc::grid(Y.size()))
+    Y[I] = X[I] + X[0];
+}
+
 // Which thread gets an index.
 
 [[kernel]] void ownersInTwoLoops(Out<unsigned> First, Out<unsigned> Second) {
@@ -108,6 +126,16 @@ struct Pair {
 [[kernel]] void inner(kcc::view<const int, 2> X, kcc::view<int, 2> Y) {
   for (auto [I, J] : kcc::grid2(Y.extent(0) - 2, Y.extent(1) - 2))
     Y(I + 1, J + 1) = X(I, J + 1) + X(I + 2, J + 1) + X(I + 1, J) + X(I + 1, J + 2);
+}
+
+[[kernel]] void farNeighbours(int Rows, kcc::view<const int, 2> X, Out<int> Y) {
+  for (auto [I, J] : kcc::grid2(Rows, X.extent(1)))
+    Y[I * X.extent(1) + J] = X(I + 9, J) - X(I + 2, X.extent(1) - 1 - J) + X(Rows - I, 0);
+}
+
+[[kernel]] void markCorners(kcc::view<char, 2> Y) {
+  for (auto [I, J] : kcc::grid2(Y.extent(0), 2))
+    Y(I, J * (Y.extent(1) - 1)) = static_cast<char>(1 + 2 * I + J);
 }
 
 [[kernel]] void number(kcc::view<int, 3> Y) {
@@ -217,6 +245,57 @@ struct Tables {
   Tile[T] = static_cast<int>(T);
   kcc::sync_block();
   Y[T] = addPair(X.data(), &Tile[T / 32], T);
+}
+
+// Local arrays.
+
+inline int runningMaximum(int Rounds, const int *X) {
+  constexpr int Length = 24;
+  int Own[Length];
+  for (int K = 0; K < Length; ++K)
+    Own[K] = X[K];
+  for (int Round = 0; Round < Rounds; ++Round)
+    for (int K = 1; K < Length; ++K)
+      Own[K] = std::max(Own[K] % 50, (Own[K - 1] * 3 + X[K]) % 77);
+  for (int Last = Length - 1; Last > 0; --Last)
+    for (int K = 0; K < Last; ++K)
+      Own[K] = (Own[K] + Own[K + 1]) & 1023;
+  return Own[0];
+}
+
+[[kernel]] void runningMaxima(int Rounds, In<int> X, Out<int> Y) {
+  for (auto I : kcc::grid(Y.size()))
+    Y[I] = runningMaximum(Rounds, &X[I]);
+}
+
+[[kernel]] void secondLargest(int Columns, In<int> X, Out<int> Y) {
+  for (auto Row : kcc::grid(Y.size())) {
+    int Best[6] = {-99, -99, -99, -99, -99, -99};
+    for (const int Next : X.subspan(Row, Columns)) {
+      if (Next <= Best[5])
+        continue;
+      int K = 5;
+      for (; K > 0 && Best[K - 1] < Next; --K)
+        Best[K] = Best[K - 1];
+      Best[K] = Next;
+    }
+    Y[Row] = Best[1];
+  }
+}
+
+// Warps.
+
+[[kernel]] void wholeWarps(In<int> X, Out<int> Y) {
+  kcc::fixed_block<96>();
+  const int Own = X[kcc::global_idx()];
+  Y[kcc::global_idx()] = kcc::shuffle_down(Own, 3) + kcc::block_scan(Own, std::plus()) +
+                         kcc::block_reduce(Own, std::plus());
+}
+
+[[kernel]] void brokenWarps(In<int> X, Out<int> Y) {
+  kcc::fixed_block<96>();
+  if (kcc::global_idx() < Y.size())
+    Y[kcc::global_idx()] = kcc::shuffle_down(X[kcc::global_idx()], 3);
 }
 
 // Members.

@@ -80,7 +80,7 @@ template <class Action> Cost warmCostOf(Action Run) {
 }
 
 [[kernel]] void triangles(int Count, std::span<int> Y) {
-  for (const int I : kcc::grid(Count))
+  for (const int I : kcc::grid(Count % 7)) // A launch cannot work this out.
     for (int K = 0; K < Y[0]; ++K)
       Y[I + 1] += K * Y[I + 1] + I;
 }
@@ -163,7 +163,7 @@ TEST(LaunchCost, ManySmallContainersTakeFewCopies) {
       std::abort();
 }
 
-TEST(LaunchCost, OnlyAKernelThatCanFailFetchesItsLog) {
+TEST(LaunchCost, AKernelThatCanFailFetchesItsLogOnlyIfItHas) {
   kcc::buffer<int> Y(std::vector<int>(8));
   EXPECT_EQ(
       warmCostOf([&] { meet(Y); }).Calls,
@@ -171,10 +171,10 @@ TEST(LaunchCost, OnlyAKernelThatCanFailFetchesItsLog) {
   const Cost Each = warmCostOf([&] { meetAndCheck(Y); });
   EXPECT_EQ(Each.Allocations, 0);
   EXPECT_EQ(Each.Locks, 0);
-  EXPECT_EQ(Each.Calls, (Calls{{"cuCtxGetId", 1},
-                               {"cuLaunchCooperativeKernel", 1},
-                               {"cuMemcpyDtoHAsync", 1},
-                               {"cuStreamSynchronize", 2}}));
+  EXPECT_EQ(Each.Calls, warmCostOf([&] { meet(Y); }).Calls);
+  kcc::buffer<int> Bad(std::vector(8, 12345));
+  EXPECT_THROW(meetAndCheck(Bad), kcc::error);
+  EXPECT_EQ(warmCostOf([&] { meetAndCheck(Y); }).Calls, Each.Calls);
 }
 
 [[kernel]] long total(std::span<const int> X) {
@@ -202,16 +202,44 @@ TEST(LaunchCost, ABusyStreamTakesOnlyItsOwnLock) {
   EXPECT_EQ(Each.Calls, (Calls{{"cuCtxGetId", 1}, {"cuLaunchKernel", 1}}));
 }
 
+/// How many times the instructions of one call's threads are those of another's.
+double instructionRatio(const auto &One, const auto &Other) {
+  const auto SoFar = simulator<std::size_t()>("gpusimThreadInstructions");
+  const std::size_t Start = SoFar();
+  One();
+  const std::size_t Between = SoFar();
+  Other();
+  return static_cast<double>(Between - Start) / static_cast<double>(SoFar() - Between);
+}
+
 TEST(LaunchCost, OnlyLargeAndUnevenWorkGetsMoreThreadsThanFit) {
   kcc::buffer<int> Small(8), Large(1 << 20);
-  const auto InstructionsOf = [](auto Kernel, std::span<int> Y) {
-    const auto SoFar = simulator<std::size_t()>("gpusimThreadInstructions");
-    const std::size_t Before = SoFar();
-    Kernel(1, Y);
-    return static_cast<double>(SoFar() - Before);
+  EXPECT_NEAR(instructionRatio([&] { triangles(1, Large); }, [&] { triangles(1, Small); }), 16,
+              0.5);
+  EXPECT_EQ(
+      instructionRatio([&] { totalOfTriangles(1, Large); }, [&] { totalOfTriangles(1, Small); }),
+      1);
+}
+
+[[kernel]] void middle(int First, int End, std::span<int> Y) {
+  for (const int I : kcc::grid(First, End))
+    Y[I] = I;
+}
+
+TEST(LaunchCost, APlainCallStartsOnlyTheBlocksThatHaveWork) {
+  kcc::buffer<int> X(2100), Y(2100);
+  const auto ExpectBlocks = [](unsigned Blocks, const auto &Call) {
+    EXPECT_EQ(instructionRatio(Call, [&] { kcc::launch({.grid = Blocks, .block = 256}, Call); }), 1)
+        << Blocks;
   };
-  EXPECT_NEAR(InstructionsOf(triangles, Large) / InstructionsOf(triangles, Small), 16, 0.5);
-  EXPECT_EQ(InstructionsOf(totalOfTriangles, Large), InstructionsOf(totalOfTriangles, Small));
+  ExpectBlocks(3, [&] { add(X, nullptr, Y); }); // Each thread takes four.
+  ExpectBlocks(9, [&] { add(Y, nullptr, Y); });
+  ExpectBlocks(2, [&] { fill({Y, {10, 30}}); });
+  ExpectBlocks(1, [&] { middle(1000, 1256, Y); });
+  ExpectBlocks(2, [&] { middle(1000, 1257, Y); });
+  Fields F;
+  const kcc::resident Keep(F);
+  ExpectBlocks(1, [&] { addFields(F); });
 }
 
 } // namespace

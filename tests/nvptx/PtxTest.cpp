@@ -53,10 +53,13 @@ std::string firstLoopOf(const std::string &Code) {
 }
 
 TEST(Ptx, ElementwiseLoopsMove128BitsAtATime) {
-  const auto Wide = AllOf(ContainsRegex("ld\\.global\\.nc\\.(v4\\.b32|v2\\.b64)"),
+  const auto Wide = AllOf(ContainsRegex("ld\\.global(\\.nc)?\\.(v4\\.b32|v2\\.b64)"),
                           ContainsRegex("st\\.global\\.(v4\\.b32|v2\\.b64)"));
-  for (const char *Kernel : {"saxpy", "addRaw", "invertBytes", "swapHalves", "copyQuads"})
+  for (const char *Kernel : {"saxpy", "addRaw", "invertBytes", "swapHalves", "copyQuads", "add"})
     EXPECT_THAT(fast(Kernel), Wide);
+  for (const char *Kernel : {"saxpy", "addRaw", "copyQuads"})
+    EXPECT_THAT(fast(Kernel), HasSubstr("ld.global.nc.v"));
+  EXPECT_THAT(fast("add"), Not(HasSubstr(".nc"))) << "it may work in place";
   EXPECT_THAT(fast("branchy"),
               AllOf(HasSubstr("ld.global.nc.v2.b32"), HasSubstr("st.global.v2.b64")));
   EXPECT_THAT(fast("sum"), HasSubstr("ld.global.nc.v4.b32"));
@@ -101,6 +104,20 @@ TEST(Ptx, GridLoopsCountIn32Bits) {
   EXPECT_THAT(general("saxpy"), HasSubstr("setp.lt.u64"));
 }
 
+TEST(Ptx, ViewsAreIndexedIn32Bits) {
+  for (const char *Kernel : {"inner", "number", "farNeighbours"})
+    EXPECT_THAT(firstLoopOf(fast(Kernel)), Not(ContainsRegex("(mul|mad)\\.lo\\.[su]64")));
+}
+
+TEST(Ptx, ArraysThatOnlyCountersIndexAreRegisters) {
+  EXPECT_THAT(general("runningMaxima") + general("secondLargest"), Not(HasSubstr(".local")));
+}
+
+TEST(Ptx, WholeWarpsNeedNoRollCall) {
+  EXPECT_THAT(general("wholeWarps"), Not(ContainsRegex("vote|popc")));
+  EXPECT_THAT(general("brokenWarps"), HasSubstr("vote"));
+}
+
 TEST(Ptx, NoLoopDividesForEachElement) {
   for (const char *Kernel : {"inner", "number"})
     for (const std::string &Code : {general(Kernel), fast(Kernel)})
@@ -137,7 +154,8 @@ TEST(Ptx, AtomicsHaveTheNarrowestScopeThatTheirMeaningAllows) {
               AllOf(HasSubstr("st.relaxed.cta.shared"), HasSubstr("atom.relaxed.cta.shared.cas"),
                     HasSubstr("atom.relaxed.gpu.global.cas"), HasSubstr("atom.global.add"),
                     ContainsRegex("atom\\.sys\\.(global\\.)?add")));
-  EXPECT_THAT(general("rotateTwice"), AllOf(HasSubstr("fence.sc.gpu"), Not(HasSubstr(".sys"))));
+  EXPECT_THAT(general("rotateTwice"),
+              AllOf(HasSubstr("fence.acq_rel.gpu"), Not(ContainsRegex("fence\\.sc|\\.sys"))));
   EXPECT_THAT(general("readAfterFlag"), HasSubstr("ld.acquire.sys"));
 }
 

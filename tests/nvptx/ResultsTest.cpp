@@ -3,6 +3,8 @@
 #include "tests/e2e/Expectations.h"
 #include "tests/nvptx/Kernels.h"
 
+#include <kcc/algorithm.hpp>
+
 #include <numeric>
 
 namespace {
@@ -125,6 +127,29 @@ TEST(Overlap, InPlace) {
   EXPECT_EQ(Device.to_vector(), Host);
 }
 
+TEST(Overlap, ResultsMayReplaceEitherOperand) {
+  for (const std::size_t Size : Sizes) {
+    const Ints X = squares(Size + 4);
+    kcc::buffer<int> A(X), B(X);
+    add(A, B, A);
+    add(A, B, B);
+    add(B, B, B);
+    EXPECT_EQ(B.to_vector(), tableOf(Size + 4, [&](int I) { return 6 * X[I]; }));
+  }
+  kcc::buffer<int> Ones(Ints(24, 1));
+  const In<int> Front = In<int>(Ones).first(20);
+  kcc::launch({}, add, Front, Front, Out<int>(Ones).last(20));
+  EXPECT_EQ(Ones.to_vector(), tableOf(24, [](int I) { return 1 << I / 4; }));
+}
+
+TEST(Overlap, InPlaceLoadsSeeEarlierStores) {
+  kcc::buffer<int> X(Ints(40, 1)), Seen(1);
+  storeAndReload(X, X, Seen);
+  EXPECT_EQ(Seen.to_vector()[0], 7 * 40);
+  kcc::launch({}, addFirst, X, X);
+  EXPECT_EQ(X.to_vector(), tableOf(40, [](int I) { return I == 0 ? 14 : 21; }));
+}
+
 TEST(Overlap, OneThreadSeesItsOwnEarlierIterations) {
   for (const std::size_t Distance : {1, 4, 28, 32}) {
     std::vector<float> Host(32 + Distance, 1), Wanted = Host;
@@ -209,6 +234,54 @@ TEST(Indices, ViewsOfAnyStridesAndExtents) {
     }
   Ints Y(5);
   EXPECT_ERROR("2^64 iterations", inner({X, {1, 5}}, {Y, {1, 5}}));
+}
+
+TEST(Indices, NeighboursAtAnyDistanceAndInReverse) {
+  const Ints All = squares(30 * 50);
+  const auto X = kcc::view<const int, 2>(All, {30, 50}).slice(1, 3, 20);
+  Ints Y(21 * 17);
+  farNeighbours(21, X, Y);
+  EXPECT_EQ(Y, tableOf(Y.size(), [&](int At) {
+              return X(At / 17 + 9, At % 17) - X(At / 17 + 2, 16 - At % 17) + X(21 - At / 17, 0);
+            }));
+}
+
+TEST(Indices, AViewOfMoreThanTwoToThe31Elements) {
+  constexpr std::size_t Columns = 800'000'000;
+  const std::size_t Bytes = 3 * Columns;
+  const kcc::detail::algorithms::scratch<char> Memory(Bytes);
+  markCorners({Memory.all(), {3, Columns}});
+  for (std::size_t Corner = 0; Corner < 6; ++Corner) {
+    std::array<char, 1> Found{};
+    kcc::copy(Memory.read().subspan(Corner / 2 * Columns + Corner % 2 * (Columns - 1), 1), Found);
+    EXPECT_EQ(Found[0], static_cast<char>(1 + Corner));
+  }
+}
+
+TEST(LocalArrays, KeepTheirMeaningInRegisters) {
+  const Ints X = squares(100);
+  Ints Y(60);
+  runningMaxima(3, X, Y);
+  EXPECT_EQ(Y, tableOf(60, [&](int I) { return runningMaximum(3, &X[I]); }));
+  secondLargest(30, X, Y);
+  EXPECT_EQ(Y, tableOf(60, [&](int I) {
+              Ints Row(&X[I], &X[I + 30]);
+              std::ranges::sort(Row);
+              return Row[28];
+            }));
+}
+
+TEST(Warps, WholeOrBroken) {
+  const Ints X = squares(192);
+  Ints Y(192), Short(110);
+  kcc::launch({.grid = 2, .block = 96}, wholeWarps, X, Y);
+  EXPECT_EQ(Y, tableOf(192, [&](int I) {
+              const auto First = X.begin() + I / 96 * 96;
+              return X[I % 32 < 29 ? I + 3 : I] + std::accumulate(First, X.begin() + I + 1, 0) +
+                     std::accumulate(First, First + 96, 0);
+            }));
+  kcc::launch({.grid = 2, .block = 96}, brokenWarps, X, Short);
+  EXPECT_EQ(Short, tableOf(110, [&](int I) { return X[I % 32 < 29 && I < 107 ? I + 3 : I]; }));
 }
 
 TEST(Indices, ThreeAxes) {

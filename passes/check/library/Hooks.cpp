@@ -3,7 +3,9 @@
 
 using namespace kcc::detail;
 
-KCC_PRIMITIVE void kcc_device_watch_start(const char *const *Places) { checkedThread()->places = Places; }
+KCC_PRIMITIVE void kcc_device_watch_start(const char *const *Places) {
+  checkedThread()->places = Places;
+}
 KCC_PRIMITIVE void kcc_device_watch_wait(uint32_t Place) { checkedThread()->wait_place = Place; }
 KCC_PRIMITIVE void kcc_device_watch_call(uint32_t Place) { checkedThread()->call_place = Place; }
 KCC_PRIMITIVE uint32_t kcc_device_watch_caller() { return checkedThread()->call_place; }

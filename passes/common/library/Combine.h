@@ -19,8 +19,9 @@ public:
   using Operator = Word(Word, Word);
 
   KCC_PART Combination(Word Own, Operator *Op, uint32_t Flags)
-      : Op(Op), Scans((Flags & combine::Scans) != 0), Value(Own) {
-    const uint32_t Live = kcc_device_ballot(1);
+      : Op(Op), Scans((Flags & combine::Scans) != 0),
+        AllTakePart((Flags & combine::AllTakePart) != 0), Value(Own) {
+    const uint32_t Live = AllTakePart ? ~0U : kcc_device_ballot(1);
     if (Live == ~0U)
       combineWholeWarp(Flags);
     else
@@ -38,10 +39,15 @@ public:
       Totals[Warp] = Value;
     Word Total = Value;
     bool HasTotal = true;
-    if (Device::waitForAll(Threads)) {
+    if (AllTakePart)
+      kcc_device_sync_block();
+    if (AllTakePart || Device::waitForAll(Threads)) {
       Total = Totals[0];
-      for (uint32_t Next = 1; Next < (Scans ? Warp : (Threads + Lanes - 1) / Lanes); ++Next)
-        Total = Op(Total, Totals[Next]);
+      // A constant bound lets the loop be unrolled.
+      const uint32_t End = Scans && !AllTakePart ? Warp : (Threads + Lanes - 1) / Lanes - Scans;
+      for (uint32_t Next = 1; Next < End; ++Next)
+        if (const Word Later = Totals[Next]; !Scans || Next < Warp)
+          Total = Op(Total, Later);
       HasTotal = !Scans || Warp != 0;
     } else {
       uint32_t Warps = liveWarps(*reinterpret_cast<uint32_t *>(Totals + Lanes));
@@ -107,7 +113,7 @@ private:
   }
 
   Operator *const Op;
-  const bool Scans;
+  const bool Scans, AllTakePart;
   const uint32_t Thread =
       (kcc_device_thread_idx(2) * kcc_device_block_dim(1) + kcc_device_thread_idx(1)) *
           kcc_device_block_dim(0) +

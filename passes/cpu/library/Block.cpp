@@ -8,8 +8,8 @@ using Body = void(const void *Arguments, const CpuContext *Context);
 KCC_PRIMITIVE void kcc_cpu_run(const abi::argument_header *Arguments, const abi::cpu_block *Block,
                                abi::cpu_thread *Thread, Body *Run, const uint32_t *SharedOffsets,
                                uint32_t StaticSharedBytes, uint32_t RunLength, uint32_t GangSize) {
-  const CpuContext Context{Arguments,         Block,     Thread,   SharedOffsets,
-                           StaticSharedBytes, RunLength, GangSize, {}, {}, nullptr};
+  const CpuContext Context{Arguments, Block, Thread, SharedOffsets, StaticSharedBytes, RunLength,
+                           GangSize,  {},    {},     nullptr};
   for (int Axis = 0; Thread && Axis < 3; ++Axis)
     Context.ThreadIdx[Axis] = Thread->thread_idx[Axis];
   Run(Arguments, &Context);

@@ -1,6 +1,6 @@
 #include "passes/cpu/simd/Variations.h"
 
-#include "passes/cpu/Uniformity.h"
+#include "passes/common/Uniformity.h"
 #include "passes/ir/ArgumentBlock.h"
 #include "passes/ir/Primitives.h"
 

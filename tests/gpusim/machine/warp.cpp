@@ -18,7 +18,7 @@ std::string describe(const Extent &position) {
 /// The deepest call and then the earliest instruction go first, so that lanes meet again.
 bool is_behind(const Strand &a, const Strand &b) {
   return a.frame->depth != b.frame->depth ? a.frame->depth > b.frame->depth
-                                          : std::less()(a.pc, b.pc);
+                                          : a.pc->turn < b.pc->turn;
 }
 
 } // namespace
@@ -94,21 +94,20 @@ void Warp::add_strand(const Strand &added) {
 void Warp::advance(std::size_t chosen) {
   const Strand strand = strands_[chosen];
   strands_.erase(strands_.begin() + chosen);
-  const std::vector<Instruction> &code = strand.frame->function->code;
-  const Instruction *stop = code.data() + code.size();
+  std::uint32_t stop = UINT32_MAX;
   bool alone = true;
   for (const Strand &other : strands_) {
     if (other.state != Strand::running || other.frame != strand.frame)
       continue;
     alone = false;
-    if (other.pc > strand.pc)
-      stop = std::min(stop, other.pc);
+    if (other.pc->turn > strand.pc->turn)
+      stop = std::min(stop, other.pc->turn);
   }
 
   Step step = step_of(*strand.frame, strand.lanes);
   const unsigned width = std::popcount(strand.lanes);
   const Instruction *pc = strand.pc;
-  while (pc != stop && budget_ > 0) {
+  while (pc->turn < stop && budget_ > 0) {
     const Instruction &instruction = *pc;
     budget_ -= instruction.cost;
     grid.thread_instructions += width;

@@ -1,5 +1,6 @@
 #include "tests/gpusim/ptx/assembly.hpp"
 
+#include "tests/gpusim/ptx/order.hpp"
 #include <algorithm>
 
 namespace gpusim {
@@ -91,6 +92,7 @@ void Assembly::end_function(std::size_t position) {
   for (std::size_t i = 0; i < function->code.size(); ++i)
     if (Instruction &branch = function->code[i]; branch.flow == Flow::branch)
       branch.offset = static_cast<std::int64_t>(function->branch_targets[branch.offset] - i);
+  number_turns(*function);
 
   scopes_.resize(1);
   scope_ = 0;

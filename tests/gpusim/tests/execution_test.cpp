@@ -38,6 +38,16 @@ TEST_F(Execution, CostsAreCountedForEachWarp) {
   EXPECT_EQ(cost_of("st.local.b32 [own], 1;", &GpusimCosts::local_accesses), 1U);
 }
 
+TEST_F(Execution, LanesMeetAtALatchThatStandsBeforeItsLoop) {
+  EXPECT_EQ(cost_of(R"(mov.b32 %r, 0; bra head;
+      latch: add.s32 %r, %r, 1; setp.ge.s32 %p, %r, 9; @%p bra done;
+      head: st.b32 [%data], %r;
+      and.b32 %s, %t, 1; setp.eq.b32 %p, %s, 0; @%p bra latch; mov.b32 %s, 0; bra latch;
+      done: st.b32 [%data], %r;)",
+                    &GpusimCosts::sectors),
+            10U);
+}
+
 TEST_F(Execution, ShufflesPairUpAcrossBranches) {
   EXPECT_EQ(run(R"(and.b32 %s, %t, 1; setp.eq.b32 %p, %s, 0; @%p bra even;
       shfl.sync.bfly.b32 %r, %t, 1, 31, -1; bra done;

@@ -1,4 +1,4 @@
-#include "passes/cpu/Uniformity.h"
+#include "passes/common/Uniformity.h"
 
 #include "passes/ir/Primitives.h"
 #include "passes/support/Functions.h"
