@@ -94,8 +94,8 @@ TEST(Ptx, GeneralEntriesAssumeNothing) {
 TEST(Ptx, ReadOnlyLoadsNeedEveryWriteAccountedFor) {
   for (const char *Kernel : {"differences", "inner", "checkedCopy"})
     EXPECT_THAT(fast(Kernel), HasSubstr("ld.global.nc"));
-  EXPECT_THAT(fast("writeThroughElements"), Not(HasSubstr(".nc")));
-  EXPECT_THAT(read(NATIVE_PTX), Not(ContainsRegex("kcc_(readAfterFlag|rotateTwice)_[0-9]+_fast")));
+  EXPECT_THAT(fast("writeThroughElements") + fast("readAfterFlag"), Not(HasSubstr(".nc")));
+  EXPECT_THAT(read(NATIVE_PTX), Not(ContainsRegex("kcc_rotateTwice_[0-9]+_fast")));
 }
 
 TEST(Ptx, GridLoopsCountIn32Bits) {

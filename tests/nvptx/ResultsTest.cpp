@@ -5,6 +5,7 @@
 
 #include <kcc/algorithm.hpp>
 
+#include <algorithm>
 #include <numeric>
 
 namespace {

@@ -27,7 +27,7 @@ void expect_working_device() {
 }
 
 std::vector<format::failure_record> failure_saying(const std::string &message) {
-  format::failure_record failure{1, 18, 0, {1, 2, 3}, {4, 5, 6}, "model.cpp", {}};
+  format::failure_record failure{1, 18, {0}, {1, 2, 3}, {4, 5, 6}, "model.cpp", {}};
   message.copy(failure.message, sizeof failure.message);
   return {failure};
 }

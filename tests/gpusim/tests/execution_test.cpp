@@ -36,9 +36,7 @@ TEST_F(Execution, CostsAreCountedForEachWarp) {
       cost_of("red.add.u32 [%data], 1; red.add.u32 [%mine], 1;", &GpusimCosts::colliding_atomics),
       31U);
   EXPECT_EQ(cost_of("st.local.b32 [own], 1;", &GpusimCosts::local_accesses), 1U);
-}
-
-TEST_F(Execution, LanesMeetAtALatchThatStandsBeforeItsLoop) {
+  // Lanes meet at the end of each iteration, even if that stands before the loop in the text.
   EXPECT_EQ(cost_of(R"(mov.b32 %r, 0; bra head;
       latch: add.s32 %r, %r, 1; setp.ge.s32 %p, %r, 9; @%p bra done;
       head: st.b32 [%data], %r;
