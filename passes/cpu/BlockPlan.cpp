@@ -1,11 +1,13 @@
 #include "passes/cpu/BlockPlan.h"
 
 #include "passes/common/RollCalls.h"
+#include "passes/cpu/StrideLoops.h"
 #include "passes/cpu/WatchedLoops.h"
 #include "passes/cpu/simd/ExposeStrides.h"
 #include "passes/cpu/simd/GuardCostlyArms.h"
 #include "passes/cpu/simd/OwnArrays.h"
 #include "passes/cpu/simd/Vectorise.h"
+#include "passes/cpu/simd/ViewRows.h"
 #include "passes/ir/Primitives.h"
 #include "passes/support/Functions.h"
 #include "passes/support/Optimiser.h"
@@ -41,6 +43,11 @@ void prepareForLanes(Function &Thread, BlockPlan &Plan) {
   Plan.OfLanes = simd::prepareForLanes(Thread, Plan);
 }
 
+void putThreadsInside(Function &Thread, BlockPlan &Plan) {
+  if (Plan.OfLanes != Prospect::None)
+    putThreadsInsideStrideLoops(Thread, Plan.FixedBlock);
+}
+
 void unrollAndPromote(Function &Thread, BlockPlan &Plan) {
   // The optimiser might merge two waits that the checker must tell apart.
   if (Plan.isChecked() || (Plan.Result.Path == BarrierPath::None && Plan.OfLanes == Prospect::None))
@@ -64,6 +71,11 @@ void guardCostlyArms(Function &Thread, BlockPlan &Plan) {
 void exposeStrides(Function &Thread, BlockPlan &Plan) {
   if (Plan.OfLanes != Prospect::None)
     simd::exposeStrides(Thread);
+}
+
+void copyLoopsAlongViews(Function &Thread, BlockPlan &Plan) {
+  if (Plan.OfLanes != Prospect::None)
+    simd::copyLoopsAlongViews(Thread, Plan);
 }
 
 void expandLocalTransfers(Function &Thread, BlockPlan &Plan) {
@@ -90,6 +102,7 @@ void splitAtBarriers(Function &Thread, BlockPlan &Plan) {
 }
 
 void wrapInThreadLoops(Function &Thread, BlockPlan &Plan) {
+  Plan.TakesTurns = Plan.Regions.TakesTurns;
   Plan.Result.ThreadStorageBytes =
       detail::wrapInThreadLoops(Thread, std::exchange(Plan.Regions, {}), Plan.FixedBlock);
 }

@@ -25,7 +25,7 @@ struct CpuKernel {
   /// How many threads run as the lanes of a vector; 0 if none do.
   uint32_t Lanes = 0;
   std::string WhyNoLanes = {}; ///< Empty if that was not tried.
-  bool RunsGangs = false;      ///< As abi::runs_gangs.
+  uint32_t GangFlags = 0;      ///< Those of abi::kernel_flags that concern gangs.
   uint64_t ThreadStorageBytes = 0;
   uint64_t LocalBytes = 0;
   SourcePlace CostliestLine = {}; ///< Only for --report.
@@ -51,6 +51,7 @@ struct BlockPlan : KernelFacts {
   bool KeepsGangs = false;
   uint32_t GangSize = 1;
   Cuts Regions = {};
+  bool TakesTurns = false; ///< As the regions have it, once they are loops.
   /// The variables that the threads take turns with.
   llvm::SmallVector<llvm::AllocaInst *> Private = {};
 
@@ -64,11 +65,13 @@ struct BlockPlan : KernelFacts {
 namespace planning {
 void inlineBarrierCallers(llvm::Function &Thread, BlockPlan &Plan);
 void prepareForLanes(llvm::Function &Thread, BlockPlan &Plan);
+void putThreadsInside(llvm::Function &Thread, BlockPlan &Plan);
 /// Small arrays become registers once their loops are unrolled, and then need no storage.
 void unrollAndPromote(llvm::Function &Thread, BlockPlan &Plan);
 void foldRollCalls(llvm::Function &Thread, BlockPlan &Plan);
 void guardCostlyArms(llvm::Function &Thread, BlockPlan &Plan);
 void exposeStrides(llvm::Function &Thread, BlockPlan &Plan);
+void copyLoopsAlongViews(llvm::Function &Thread, BlockPlan &Plan);
 void expandLocalTransfers(llvm::Function &Thread, BlockPlan &Plan);
 void splitAtBarriers(llvm::Function &Thread, BlockPlan &Plan);
 void wrapInThreadLoops(llvm::Function &Thread, BlockPlan &Plan);

@@ -11,6 +11,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 using namespace llvm;
 
@@ -24,6 +25,9 @@ struct Run {
   SmallVector<StoreInst *, 4> Stores;
   uint64_t Bytes = 0;
   uint64_t Alignment = 0; ///< What the first address needs.
+  /// Null, or whether the loop is so short that the address needs a whole line's alignment after
+  /// all.
+  Value *IsBrief = nullptr;
 };
 
 bool isOnlyWritten(const MemoryArgument &Argument) {
@@ -83,9 +87,29 @@ private:
     Run Done = std::exchange(Open, {});
     if (Done.Stores.empty())
       return;
-    Done.Alignment = continuesNextTime(Done) ? SmallestBytes : LineBytes;
-    if (Done.Bytes % LineBytes == 0 && !isAmidCalls(*Done.Stores[0]))
-      Found.push_back(std::move(Done));
+    if (Done.Bytes % LineBytes != 0 || isAmidCalls(*Done.Stores[0]))
+      return;
+    Done.IsBrief = continuesNextTime(Done) ? askIfBrief(Done) : nullptr;
+    Done.Alignment = Done.IsBrief ? SmallestBytes : LineBytes;
+    Found.push_back(std::move(Done));
+  }
+
+  /// The first and the last line of such a loop get both kinds of store, which costs as much as
+  /// streaming saves in many lines. Gives null if the loop's length is not known.
+  Value *askIfBrief(const Run &R) {
+    constexpr uint64_t LongBytes = 4096;
+    const Loop &Around = *Loops.getLoopFor(R.Stores[0]->getParent());
+    const SCEV *Repeats = Evolution.getBackedgeTakenCount(&Around);
+    BasicBlock *Before = Around.getLoopPredecessor();
+    SCEVExpander Expander(Evolution, "repeats");
+    if (isa<SCEVCouldNotCompute>(Repeats) || !Before ||
+        !Expander.isSafeToExpandAt(Repeats, Before->getTerminator()))
+      return nullptr;
+    IRBuilder<> B(Before->getTerminator());
+    Value *Count =
+        B.CreateFreeze(Expander.expandCodeFor(Repeats, nullptr, Before->getTerminator()));
+    return B.CreateICmpULT(B.CreateZExtOrTrunc(Count, B.getInt64Ty()),
+                           B.getInt64(LongBytes / R.Bytes));
   }
 
   /// Such a loop is bound by its arithmetic, and is slow enough for a line to leave half written.
@@ -120,8 +144,11 @@ private:
 void addStreamingCopy(const Run &R, Value &Forbidden) {
   IRBuilder<> B(R.Stores.back());
   Value *Address = B.CreatePtrToInt(R.Stores[0]->getPointerOperand(), B.getInt64Ty());
+  Value *Bits = &Forbidden;
+  if (R.IsBrief)
+    Bits = B.CreateOr(Bits, B.CreateSelect(R.IsBrief, B.getInt64(LineBytes - 1), B.getInt64(0)));
   Instruction *Streaming = nullptr, *Plain = nullptr;
-  SplitBlockAndInsertIfThenElse(B.CreateIsNull(B.CreateAnd(Address, &Forbidden)),
+  SplitBlockAndInsertIfThenElse(B.CreateIsNull(B.CreateAnd(Address, Bits)),
                                 R.Stores.back()->getIterator(), &Streaming, &Plain);
   uint64_t Offset = 0;
   for (StoreInst *Store : R.Stores) {

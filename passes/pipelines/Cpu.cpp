@@ -40,10 +40,12 @@ Pipeline cpuPipeline(BlockPlans &Cpu) {
   AddForLoops("inline-barrier-callers", planning::inlineBarrierCallers);
   P.add("copy-for-likely-blocks", [&](DeviceProgram &Program) { Cpu.copyForLikelyBlocks(Program); });
   AddForLoops("prepare-for-lanes", planning::prepareForLanes);
+  AddForLoops("put-threads-inside", planning::putThreadsInside);
   AddForLoops("unroll-and-promote", planning::unrollAndPromote);
   AddForLoops("fold-roll-calls", planning::foldRollCalls);
   AddForLoops("guard-costly-arms", planning::guardCostlyArms);
   AddForLoops("expose-strides", planning::exposeStrides);
+  AddForLoops("copy-loops-along-views", planning::copyLoopsAlongViews);
   AddForLoops("expand-local-transfers", planning::expandLocalTransfers);
   AddForLoops("split-at-barriers", planning::splitAtBarriers);
   AddForLoops("wrap-in-thread-loops", planning::wrapInThreadLoops);

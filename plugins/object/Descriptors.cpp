@@ -12,9 +12,7 @@ using namespace llvm;
 namespace kcc::detail {
 namespace {
 
-uint32_t flagsOf(const CompiledKernel &K) {
-  return K.Flags | abi::sets_alarm | (K.Cpu.RunsGangs ? abi::runs_gangs : 0U);
-}
+uint32_t flagsOf(const CompiledKernel &K) { return K.Flags | abi::sets_alarm | K.Cpu.GangFlags; }
 
 /// Each method lists one structure's fields in their order.
 class DescriptorWriter : ConstantWriter {

@@ -173,6 +173,10 @@ enum kernel_flags : uint32_t {
   has_hints = 1U << 14,
   /// A failure sets the word that the log's `alarm` points to.
   sets_alarm = 1U << 15,
+  /// Beside `runs_gangs`: the blocks should be twice as large.
+  runs_double_gangs = 1U << 16,
+  /// A plain call on the CPU gives the same bits with and without gangs, and either may be faster.
+  may_try_gangs = 1U << 17,
 };
 
 inline constexpr uint32_t gang_block = 16;

@@ -103,7 +103,9 @@ public:
     // Several blocks of several warps, so that the checker sees the races that a GPU would have.
     if (code.descriptor.flags & abi::checked)
       return {4, block.value_or(64)};
-    const unsigned threads = code.descriptor.flags & abi::runs_gangs ? abi::gang_block : 1;
+    const unsigned gang = abi::gang_block * (code.flags & abi::runs_double_gangs ? 2 : 1);
+    const unsigned threads =
+        code.cache.get<cpu_kernel>(slot, code.descriptor).wants_gangs(footprint_bytes) ? gang : 1;
     return {filling_blocks(code.descriptor, footprint_bytes), block.value_or(threads)};
   }
 

@@ -8,7 +8,8 @@
 namespace kcc::detail::cpu {
 
 cpu_kernel::cpu_kernel(const abi::kernel &kernel, std::chrono::nanoseconds tiny_time)
-    : entry_(choose_variant(kernel).entry), tiny_time_(tiny_time) {}
+    : entry_(choose_variant(kernel).entry), tiny_time_(tiny_time),
+      gangs_(kernel.flags & abi::runs_gangs, kernel.flags & abi::may_try_gangs) {}
 
 static std::uint64_t size_of(const launch_request &request) {
   return volume(request.shape.grid) * volume(request.shape.block) + request.footprint_bytes;
@@ -19,6 +20,16 @@ bool cpu_kernel::is_tiny(const launch_request &request) const {
 }
 
 outcome cpu_kernel::run(const launch_request &request, bool shares_anyway) {
+  if (gangs_.is_over())
+    return run_untimed(request, shares_anyway);
+  const auto start = grid_job::clock::now();
+  outcome problem = run_untimed(request, shares_anyway);
+  gangs_.record(request.shape.block.x != 1, request.footprint_bytes,
+                grid_job::clock::now() - start);
+  return problem;
+}
+
+outcome cpu_kernel::run_untimed(const launch_request &request, bool shares_anyway) {
   const bool cooperates = is_cooperative(request.code.descriptor);
   const runner_lease lease(cooperates ? volume(request.shape.grid) : 1, entry_, request);
   const runner_list runners = lease.runners();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/cpu/gang_trial.hpp"
 #include "runtime/cpu/grid_job.hpp"
 
 namespace kcc::detail::cpu {
@@ -23,13 +24,19 @@ public:
   [[nodiscard]] bool is_tiny(const launch_request &request) const;
 
   [[nodiscard]] abi::cpu_entry entry() const { return entry_; }
+  /// For a plain call.
+  [[nodiscard]] bool wants_gangs(std::uint64_t footprint_bytes) const {
+    return gangs_.wants_gangs(footprint_bytes);
+  }
 
 private:
+  outcome run_untimed(const launch_request &request, bool shares_anyway);
   void complete(grid_job &job, const launch_request &request, bool shares_anyway);
 
   const abi::cpu_entry entry_;
   const std::chrono::nanoseconds tiny_time_;
   std::atomic<std::uint64_t> tiny_size_ = 0;
+  gang_trial gangs_;
 };
 
 } // namespace kcc::detail::cpu

@@ -55,7 +55,8 @@ private:
   unsigned loops_left_ = 0;
 };
 
-/// It depends on nothing that changes from run to run, since it decides how a sum is rounded.
+/// For a reduction it depends on nothing that changes from run to run, since it decides the
+/// rounding.
 shape shape_of(backend &device, kernel_code &loop, std::uint64_t iterations,
                const launch_request &whole) {
   if (loop.flags & abi::uniform_shape)
@@ -93,13 +94,13 @@ outcome run_phases(backend &device, abi::cpu_entry entry, const launch_request &
   recent_sharing recent;
   while (serial.resume() == block_runner::status::ready) {
     kernel_code &loop = code_of(*plan.loops[frame.loop]);
+    auto &kernel =
+        loop.cache.get<cpu_kernel>(device.slot, loop.descriptor, cpu_kernel::time_to_hand_over);
     const shape chosen = shape_of(device, loop, frame.iterations, request);
     frame.threads = volume(chosen.grid) * volume(chosen.block);
     if (frame.threads > volume(request.widest->grid) * volume(request.widest->block))
       *request.widest = chosen;
     frame.partials = for_partials.at_least(frame.threads * frame.partial_bytes);
-    auto &kernel =
-        loop.cache.get<cpu_kernel>(device.slot, loop.descriptor, cpu_kernel::time_to_hand_over);
     const launch_request phase{loop, chosen, request.arguments, request.footprint_bytes};
     if (outcome problem = kernel.run(phase, recent.covers(frame.iterations));
         problem || log.failure.claimed)

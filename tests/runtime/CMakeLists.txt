@@ -45,7 +45,7 @@ set_tests_properties(runtime.cpu runtime.cpu_staging runtime.simulator runtime.s
 # because the library does not export them.
 add_executable(runtime_host_tests
   barrier_test.cpp cpu_staging_test.cpp cpu_test.cpp declarations_test.cpp driver_test.cpp
-  memory_cache_test.cpp
+  gang_trial_test.cpp memory_cache_test.cpp
   "${PROJECT_SOURCE_DIR}/runtime/cpu/placement.cpp" "${PROJECT_SOURCE_DIR}/runtime/cpu/workers.cpp")
 target_link_libraries(runtime_host_tests PRIVATE runtime_test_support GTest::gtest_main)
 target_compile_definitions(runtime_host_tests PRIVATE SIMULATOR_DIR="${simulator_dir}")

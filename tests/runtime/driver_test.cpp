@@ -256,7 +256,8 @@ bool fail_one_call(const std::string &name, std::size_t nth) {
   EXPECT_EQ(error_of(use_everything), "no error") << name << " " << nth;
   EXPECT_EQ(live("Streams") + live("Events"), 0U) << name << " " << nth;
   EXPECT_EQ(live("Modules"), 3U) << name << " " << nth;
-  EXPECT_EQ(live("Allocations"), 3U) << name << " " << nth; // A log, its alarm and its print buffer.
+  EXPECT_EQ(live("Allocations"), 3U)
+      << name << " " << nth; // A log, its alarm and its print buffer.
   // This process ends with _exit, which skips the usual search for leaks.
   EXPECT_FALSE(__lsan_do_recoverable_leak_check && __lsan_do_recoverable_leak_check()) << name;
   return true;

@@ -29,6 +29,14 @@ TEST_F(Decisions, ADivergentInnerLoopGetsLanes) {
   EXPECT_THAT(Result, testing::ContainsRegex("vfmadd...ps[^\n]*ymm"));
 }
 
+TEST_F(Decisions, ALongChainGetsADoubleGang) {
+  writeApp("[[kernel]] void k(std::span<float> out, int n) {"
+           "  for (auto i : kcc::grid(out.size()))"
+           "    for (int step = 0; step < n; ++step) out[i] = out[i] * out[i] + 0.3f; }");
+  EXPECT_THAT(output(kcc() + "-O1 -c --cpu-arch=x86-64-v3 --report app.cpp"),
+              HasSubstr("with 32 threads as lanes"));
+}
+
 TEST_F(Decisions, TheReportNamesTheCostliestLine) {
   EXPECT_THAT(compile("\n#line 100\nfor (auto i : kcc::grid(out.size())) {\n"
                       "  float x = std::sqrt(in[i] / 3.0f);\n"

@@ -100,14 +100,12 @@ static double fieldCost(const Instruction &I, const Record &Whole, const Variati
 
 /// In cycles, during each of which a processor could start about two instructions.
 static double latencyOf(const Instruction &I) {
-  if (isa<LoadInst>(I))
-    return 5;
   const bool IsReal = I.getType()->isFloatingPointTy() && !isa<SelectInst>(I);
   return isa<PHINode>(I) ? 0 : scalarCost(I) > 1 ? 2 * scalarCost(I) : IsReal ? 4 : scalarCost(I);
 }
 
 /// The least cost of an iteration, from the results that it must wait for. Lanes wait together.
-static double recurrenceOf(const Loop &L) {
+static double recurrenceOf(const Loop &L, double LoadLatency = 5) {
   constexpr size_t MaxCarried = 8;
   double Longest = 0;
   for (const auto &[Number, Carried] : enumerate(L.getHeader()->phis())) {
@@ -118,7 +116,8 @@ static double recurrenceOf(const Loop &L) {
       for (const Instruction &I : *Block)
         for (const Value *Input : I.operands())
           if (Ready.contains(Input) && (!isa<PHINode>(I) || Block != L.getHeader())) {
-            const double Done = std::max(Ready.lookup(&I), Ready.lookup(Input) + latencyOf(I));
+            const double Latency = isa<LoadInst>(I) ? LoadLatency : latencyOf(I);
+            const double Done = std::max(Ready.lookup(&I), Ready.lookup(Input) + Latency);
             Ready[&I] = Done;
           }
     Longest = std::max(Longest, Ready.lookup(Carried.getIncomingValueForBlock(L.getLoopLatch())));
@@ -188,6 +187,9 @@ Estimate estimate(const Flow &Control, const Variations &Known, const Tactics &P
       continue;
     const double Waiting = Rates[S.Body].Runs * recurrenceOf(*S.Inner);
     Total.Scalar += std::max(Waiting * Rates[S.Body].Share * Lanes - ScalarWork[&S], 0.0);
+    constexpr double GatherLatency = 25;
+    if (RecordsIn[&S] == 0)
+      Total.Waiting += Rates[S.Body].Runs * recurrenceOf(*S.Inner, GatherLatency);
     Total.Lanes += std::max(Waiting - Work[&S], 0.0);
   }
   return Total;

@@ -14,6 +14,8 @@ double scalarCost(const llvm::Instruction &I);
 
 struct Estimate {
   double Scalar = 0, Lanes = 0; ///< For the same threads.
+  /// How long the lanes wait for the results of one iteration before they can start the next.
+  double Waiting = 0;
   /// The most records that a thread loads in one loop. For 16 lanes, many would fill the cache.
   unsigned Records = 0;
   /// An address follows its stride only where a test says so, or in another order, which is beyond
@@ -21,6 +23,10 @@ struct Estimate {
   bool Guesses = false;
 
   bool favoursLanes() const { return Lanes < 0.8 * Scalar; }
+  /// Then only a measurement can tell.
+  bool isClose() const { return Lanes > 0.55 * Scalar && Lanes < 1.1 * Scalar; }
+  /// A second gang could use the processor in that time.
+  bool mostlyWaits() const { return Waiting > 0.6 * Lanes; }
 };
 
 Estimate estimate(const Flow &Control, const Variations &Known, const Tactics &Plan,

@@ -62,18 +62,36 @@ StringRef ThreadLoop::analyse(const BlockPlan &Kernel, FunctionAnalysisManager &
     simplifyLoop(Inner, &Dominators, &Loops, &Evolution, nullptr, nullptr, false);
   formLCSSARecursively(Threads, Dominators, &Loops, &Evolution);
 
-  findVariations(Kernel, Loops);
+  findVariations(Kernel, Loops, UsualLanes);
   if (const StringRef Obstacle = findObstacle(*Control, *Known); !Obstacle.empty())
     return Obstacle;
   // The count of iterations could name a private variable by the address that all lanes share.
   if (OwnAddresses.empty() && unrollIntoRecords(Threads, *Known, Analyses))
-    findVariations(Kernel, Loops);
+    findVariations(Kernel, Loops, UsualLanes);
   Plan = chooseTactics(*Control, *Known, IsDealt, Evolution, Analyses.getResult<AAManager>(F));
   Cost = estimate(*Control, *Known, *Plan, Evolution);
   return "";
 }
 
-void ThreadLoop::findVariations(const BlockPlan &Kernel, const LoopInfo &Loops) {
+bool ThreadLoop::doubleLanes(const BlockPlan &Kernel, FunctionAnalysisManager &Analyses) {
+  // Any other kernel may have runs or blocks that only fit the usual gang.
+  if (!Cost.mostlyWaits() || !OwnAddresses.empty() || Kernel.CpuRunLength != 0 ||
+      Kernel.FixedBlock[0] != 0 || Kernel.LikelyBlock[0] % MaxLanes != 0 ||
+      (Kernel.Flags & abi::uses_thread_index))
+    return false;
+  Function &F = *Enter.getFunction();
+  const auto &Loops = Analyses.getResult<LoopAnalysis>(F);
+  findVariations(Kernel, Loops, MaxLanes);
+  const bool Suits = findObstacle(*Control, *Known).empty();
+  if (!Suits)
+    findVariations(Kernel, Loops, UsualLanes);
+  Plan = chooseTactics(*Control, *Known, IsDealt, Analyses.getResult<ScalarEvolutionAnalysis>(F),
+                       Analyses.getResult<AAManager>(F));
+  return Suits;
+}
+
+void ThreadLoop::findVariations(const BlockPlan &Kernel, const LoopInfo &Loops,
+                                unsigned MostLanes) {
   DenseMap<const Value *, Variation> Seeds{{&Index, {1, false, true}}};
   InterleavedAccesses Interleaved;
   for (const GetElementPtrInst *Own : OwnAddresses) {
@@ -83,13 +101,13 @@ void ThreadLoop::findVariations(const BlockPlan &Kernel, const LoopInfo &Loops) 
     Seeds[Own] = {Interleaves ? 0 : paddedSize(Variable)};
   }
   Control = std::make_unique<Flow>(Threads, Loops);
-  Known = std::make_unique<Variations>(*Control, Kernel, Seeds, std::move(Interleaved));
+  Known = std::make_unique<Variations>(*Control, Kernel, Seeds, std::move(Interleaved), MostLanes);
 }
 
 bool ThreadLoop::suitsLlvm(const BlockPlan &Kernel) const {
   constexpr uint32_t ShortRow = 64;
-  return Threads.isInnermost() && Threads.getExitingBlock() && !Cost.Guesses &&
-         (Kernel.FixedBlock[0] == 0 || Kernel.FixedBlock[0] > ShortRow);
+  return Threads.isInnermost() && !Kernel.TakesTurns && Threads.getExitingBlock() &&
+         !Cost.Guesses && (Kernel.FixedBlock[0] == 0 || Kernel.FixedBlock[0] > ShortRow);
 }
 
 bool ThreadLoop::isSaferWithLlvm() const {
@@ -111,8 +129,8 @@ bool ThreadLoop::isSaferWithLlvm() const {
 
 unsigned ThreadLoop::bestWidth(const BlockPlan &Kernel) const {
   const uint32_t Row = std::max(Kernel.FixedBlock[0], Kernel.LikelyBlock[0]);
-  const bool Fits = Row != 0 ? Row % MaxLanes == 0 : IsDealt;
-  return Fits && Cost.Records <= MostRecordsToDouble ? MaxLanes : FewLanes;
+  const bool Fits = Row != 0 ? Row % UsualLanes == 0 : IsDealt;
+  return Fits && Cost.Records <= MostRecordsToDouble ? UsualLanes : FewLanes;
 }
 
 void ThreadLoop::addGangLoop(unsigned Width, SmallVectorImpl<AllocaInst *> &Variables) {

@@ -20,18 +20,21 @@ public:
   const Estimate &cost() const { return Cost; }
 
   /// LLVM unrolls a plain loop further, and ends it early at a guard. But it would unroll the loop
-  /// over a short row before it could vectorise it.
+  /// over a short row before it could vectorise it, and gives up where warps take turns.
   bool suitsLlvm(const BlockPlan &Kernel) const;
   /// Rows may turn out short, and views strided, which costs a gang more than it does LLVM's loop.
   /// But LLVM gathers wherever an index is clamped or wrapped.
   bool isSaferWithLlvm() const;
   unsigned bestWidth(const BlockPlan &Kernel) const;
 
+  /// Prepares for MaxLanes if that would gain. Otherwise it gives false and changes nothing.
+  bool doubleLanes(const BlockPlan &Kernel, llvm::FunctionAnalysisManager &Analyses);
+
   /// Adds to \p Variables those that should then become registers.
   void addGangLoop(unsigned Width, llvm::SmallVectorImpl<llvm::AllocaInst *> &Variables);
 
 private:
-  void findVariations(const BlockPlan &Kernel, const llvm::LoopInfo &Loops);
+  void findVariations(const BlockPlan &Kernel, const llvm::LoopInfo &Loops, unsigned MostLanes);
   /// Has the body, and the failures that it leads to, reach each private variable through an
   /// instruction in the loop, which can then differ by lane. Returns the bytes of those.
   uint64_t addOwnAddresses(llvm::ArrayRef<llvm::AllocaInst *> Private);

@@ -1,7 +1,7 @@
 #include "passes/cpu/simd/Variations.h"
 
 #include "passes/common/Uniformity.h"
-#include "passes/ir/ArgumentBlock.h"
+#include "passes/cpu/simd/ViewRows.h"
 #include "passes/ir/Primitives.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -46,8 +46,9 @@ static std::optional<int64_t> smallConstant(const Value &V) {
 
 Variations::Variations(Flow &Control, const BlockPlan &Kernel,
                        const DenseMap<const Value *, Variation> &Seeds,
-                       InterleavedAccesses Interleaved)
-    : Control(Control), Kernel(Kernel), Interleaved(std::move(Interleaved)), Known(Seeds) {
+                       InterleavedAccesses Interleaved, unsigned MostLanes)
+    : Control(Control), Kernel(Kernel), Interleaved(std::move(Interleaved)), MostLanes(MostLanes),
+      Known(Seeds) {
   for (bool Changed = true; std::exchange(Changed, false);) {
     Control.findPartings([&](const Value &Condition) { return of(Condition).isUniform(); });
     for (const Step &S : Control.steps()) {
@@ -66,14 +67,7 @@ Variations::Variations(Flow &Control, const BlockPlan &Kernel,
   }
 }
 
-bool Variations::isLikelyOne(const Value &V) const {
-  const std::optional<uint32_t> Offset = blockOffsetOf(V);
-  return Offset && V.getType()->isIntegerTy(64) &&
-         any_of(Kernel.Memory, [&](const MemoryArgument &A) {
-           return A.Layout.kind == abi::memory_kind::view && A.isPlaced() &&
-                  Offset == A.Layout.strides_offset + (A.Layout.rank - 1) * sizeof(int64_t);
-         });
-}
+bool Variations::isLikelyOne(const Value &V) const { return isLastStride(V, Kernel); }
 
 bool Variations::blends(const PHINode &Merge) const {
   // A loop's first step has no edges: all lanes in it are in the same iteration.
@@ -162,7 +156,7 @@ Variation Variations::deriveArithmetic(const BinaryOperator &I) const {
   const int64_t Stride = *Left.Stride;
   const bool IsGuess = Left.IsGuess || Right.IsGuess;
   const std::optional<int64_t> Constant = smallConstant(*B);
-  const unsigned LaneBits = Log2_32(MaxLanes);
+  const unsigned LaneBits = Log2_64(MostLanes);
   const auto IsMultiple = [&] {
     return Right.isUniform() &&
            computeKnownBits(B, I.getDataLayout()).countMinTrailingZeros() >= LaneBits;
@@ -172,7 +166,7 @@ Variation Variations::deriveArithmetic(const BinaryOperator &I) const {
     return strided(I, 0, true);
   // A flat index that is taken apart stays in one row almost everywhere, unless the rows are short.
   const bool StaysInRow =
-      Stride > 0 && Right.isUniform() && Constant.value_or(MaxStride) > Stride * MaxLanes * 8;
+      Stride > 0 && Right.isUniform() && Constant.value_or(MaxStride) > Stride * MostLanes * 8;
 
   switch (I.getOpcode()) {
   case Instruction::Or:
@@ -209,7 +203,7 @@ Variation Variations::deriveArithmetic(const BinaryOperator &I) const {
     if (Left.IsAligned && Mask && Mask->getValue().countr_one() >= LaneBits)
       return Left;
     const bool IsWide =
-        Mask && Mask->getValue().isMask() && Mask->getValue().ugt(std::abs(Stride) * MaxLanes * 8);
+        Mask && Mask->getValue().isMask() && Mask->getValue().ugt(std::abs(Stride) * MostLanes * 8);
     return IsWide ? strided(I, Stride, true) : Varying;
   }
   default:

@@ -10,8 +10,8 @@
 
 namespace kcc::detail::simd {
 
-/// A gang's first thread is a multiple of its width, which divides this.
-inline constexpr unsigned MaxLanes = abi::gang_block;
+/// A gang's first thread is a multiple of its width, which divides the second of these.
+inline constexpr unsigned UsualLanes = abi::gang_block, MaxLanes = 2 * UsualLanes;
 
 struct Variation {
   /// The step from one active lane's value to the next lane's, in the value's own wrapping
@@ -19,7 +19,7 @@ struct Variation {
   std::optional<int64_t> Stride;
   /// The pattern is only likely, and code must test it at run time.
   bool IsGuess = false;
-  /// The stride is 1, and no multiple of MaxLanes lies after the first lane's value and at or
+  /// The stride is 1, and no multiple of the most lanes lies after the first lane's value and at or
   /// before the last one's.
   bool IsAligned = false;
 
@@ -35,10 +35,10 @@ llvm::User::op_range inputsOf(llvm::Instruction &I);
 class Variations {
 public:
   /// \p Seeds are the thread's index and the addresses of its own variables. Needs LCSSA form.
-  /// Also finds where lanes part in \p Control.
+  /// Also finds where lanes part in \p Control. The results hold for up to \p MostLanes lanes.
   Variations(Flow &Control, const BlockPlan &Kernel,
              const llvm::DenseMap<const llvm::Value *, Variation> &Seeds,
-             InterleavedAccesses Interleaved);
+             InterleavedAccesses Interleaved, unsigned MostLanes);
 
   /// What is defined outside the loop is uniform.
   Variation of(const llvm::Value &V) const { return Known.lookup_or(&V, Variation{0}); }
@@ -49,7 +49,6 @@ public:
     return Found == Interleaved.end() ? nullptr : &Found->second;
   }
 
-  /// A view's last stride, which is 1 unless the view is sliced or transposed.
   bool isLikelyOne(const llvm::Value &V) const;
 
   /// Whether lanes that come to \p Merge together may bring values from different edges or times.
@@ -67,6 +66,7 @@ private:
   const Flow &Control;
   const BlockPlan &Kernel;
   const InterleavedAccesses Interleaved;
+  const int64_t MostLanes;
   llvm::DenseMap<const llvm::Value *, Variation> Known;
 };
 

@@ -1,10 +1,12 @@
 #include "passes/cpu/simd/Vectorise.h"
 
 #include "passes/cpu/simd/ThreadLoop.h"
-#include "passes/gpu/Conditions.h"
 #include "passes/ir/Primitives.h"
+#include "passes/math/Math.h"
+#include "passes/support/Functions.h"
 
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
@@ -21,6 +23,20 @@ static std::list<ThreadLoop> findThreadLoops(const LoopInfo &Loops, const BlockP
       if (primitiveOf(I) == Primitive::CpuEnterThread && !hasDisableAllTransformsHint(L))
         Found.emplace_back(*L, cast<CallInst>(I), Kernel);
   return Found;
+}
+
+/// A vector math function rounds in its own way, and a partial result depends on the dealing.
+static bool givesSameBitsInGangs(Function &Block, const BlockPlan &Kernel) {
+  const auto MayDiffer = [](const Instruction &I) {
+    return (I.isAtomic() && !isa<LoadInst>(I)) ||
+           (isa<CallInst>(I) && isLibraryMath(cast<CallInst>(I))) ||
+           (isa<FPMathOperator>(I) && I.getFastMathFlags().any());
+  };
+  FunctionSet Reached = calleesOf(Block);
+  if (Function *Stop = findPrimitive(*Block.getParent(), Primitive::Stop); Reached.contains(Stop))
+    Reached.set_subtract(calleesOf(*Stop));
+  return (Kernel.IsSerial || Kernel.Role == KernelRole::Loop) && Kernel.PartialBytes == 0 &&
+         none_of(Reached, [&](Function *F) { return any_of(instructions(*F), MayDiffer); });
 }
 
 Value *askHasLanes(IRBuilderBase &B) {
@@ -44,7 +60,7 @@ void vectoriseThreadLoops(Function &Block, BlockPlan &Kernel) {
 
   Estimate OfDealt;
   StringRef DealtObstacle;
-  unsigned GangSize = MaxLanes;
+  unsigned GangSize = UsualLanes;
   Loops.remove_if([&](ThreadLoop &L) {
     const StringRef Obstacle = L.analyse(Kernel, Analyses);
     if (!L.isDealt())
@@ -56,12 +72,21 @@ void vectoriseThreadLoops(Function &Block, BlockPlan &Kernel) {
     return false;
   });
   if (any_of(Loops, std::mem_fn(&ThreadLoop::isDealt))) {
-    if (Refuses(DealtObstacle, OfDealt)) {
+    const bool MayTry =
+        DealtObstacle.empty() && Policy == SimdPolicy::Auto && givesSameBitsInGangs(Block, Kernel);
+    const bool IsClose = MayTry && OfDealt.isClose();
+    if (!IsClose && Refuses(DealtObstacle, OfDealt)) {
       Loops.remove_if(std::mem_fn(&ThreadLoop::isDealt));
     } else {
-      Kernel.GangSize = GangSize;
-      Kernel.Result.RunsGangs = Kernel.OfLanes == Prospect::Good ||
-                                none_of(Loops, std::mem_fn(&ThreadLoop::isSaferWithLlvm));
+      const bool IsSafe = Kernel.OfLanes == Prospect::Good ||
+                          none_of(Loops, std::mem_fn(&ThreadLoop::isSaferWithLlvm));
+      const bool Doubles = Loops.size() == 1 && GangSize == UsualLanes &&
+                           Loops.front().doubleLanes(Kernel, Analyses);
+      Kernel.GangSize = GangSize = Doubles ? MaxLanes : GangSize;
+      Kernel.Result.GangFlags =
+          (IsSafe && (!IsClose || OfDealt.favoursLanes()) ? abi::runs_gangs : 0U) |
+          (Doubles ? abi::runs_double_gangs : 0U) |
+          (IsClose || (MayTry && !IsSafe) ? abi::may_try_gangs : 0U);
     }
   }
 

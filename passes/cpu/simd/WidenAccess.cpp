@@ -23,7 +23,7 @@ public:
   Value *contiguous() {
     if (G.Plan.Prefetched.contains(&Access))
       B.CreateIntrinsic(Intrinsic::prefetch, Address->getType(),
-                        {addressOfLane(2 * MaxLanes), B.getInt32(isa<StoreInst>(Access)),
+                        {addressOfLane(2 * UsualLanes), B.getInt32(isa<StoreInst>(Access)),
                          /*Locality=*/B.getInt32(3), /*IsData=*/B.getInt32(1)});
     const auto Whole = [&] { return transfer(nullptr); };
     const auto Masked = [&] { return transfer(G.Active); };
