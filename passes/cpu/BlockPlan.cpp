@@ -1,11 +1,13 @@
 #include "passes/cpu/BlockPlan.h"
 
 #include "passes/common/RollCalls.h"
+#include "passes/common/SmallArrays.h"
 #include "passes/cpu/StrideLoops.h"
 #include "passes/cpu/WatchedLoops.h"
 #include "passes/cpu/simd/ExposeStrides.h"
 #include "passes/cpu/simd/GuardCostlyArms.h"
 #include "passes/cpu/simd/OwnArrays.h"
+#include "passes/cpu/simd/SplitMerges.h"
 #include "passes/cpu/simd/Vectorise.h"
 #include "passes/cpu/simd/ViewRows.h"
 #include "passes/ir/Primitives.h"
@@ -58,6 +60,15 @@ void unrollAndPromote(Function &Thread, BlockPlan &Plan) {
       .run(Thread, Opt.functionAnalyses());
 }
 
+void unrollForLanes(Function &Thread, BlockPlan &Plan) {
+  // Each variant compiles the result twice: with lanes and without.
+  constexpr double MostInstructions = 1'000;
+  if (Plan.OfLanes == Prospect::None || !hasSmallArray(Thread))
+    return;
+  if (unrollOverSmallArrays(Thread, MostInstructions))
+    unrollAndPromote(Thread, Plan);
+}
+
 void foldRollCalls(Function &Thread, BlockPlan &Plan) {
   if (detail::foldRollCalls(Thread, Plan.FixedBlock))
     unrollAndPromote(Thread, Plan);
@@ -81,6 +92,11 @@ void copyLoopsAlongViews(Function &Thread, BlockPlan &Plan) {
 void expandLocalTransfers(Function &Thread, BlockPlan &Plan) {
   if (Plan.OfLanes != Prospect::None)
     simd::expandLocalTransfers(Thread);
+}
+
+void splitStructMerges(Function &Thread, BlockPlan &Plan) {
+  if (Plan.OfLanes != Prospect::None)
+    simd::splitStructMerges(Thread);
 }
 
 void splitAtBarriers(Function &Thread, BlockPlan &Plan) {

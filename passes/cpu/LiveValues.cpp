@@ -3,6 +3,7 @@
 #include "passes/cpu/Exchanges.h"
 #include "passes/ir/Primitives.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Dominators.h>
@@ -207,6 +208,11 @@ void preserveAcrossWaits(Function &Thread, Divergence &Varying, Cuts &Regions) {
   IRBuilder<> B(Thread.getContext());
   for (const Crossing &C : Crossings) {
     Type *Kind = C.Value->getType();
+    // The lanes' analysis wants to know that a block's first index is a multiple of their number.
+    const unsigned Zeros =
+        C.Varies || !Kind->isIntegerTy()
+            ? 0
+            : computeKnownBits(C.Value, Thread.getDataLayout()).countMinTrailingZeros();
     if (std::exchange(Demoted, C.Value) != C.Value)
       Registers.push_back(DemoteRegToStack(*C.Value));
     AllocaInst *Register = Registers.back();
@@ -224,7 +230,10 @@ void preserveAcrossWaits(Function &Thread, Divergence &Varying, Cuts &Regions) {
       B.SetInsertPoint(Wait);
       B.CreateStore(B.CreateLoad(Kind, Register), Slot);
       B.SetInsertPoint(Wait->getParent()->getSingleSuccessor()->begin());
-      B.CreateStore(B.CreateLoad(Kind, Slot), Register);
+      Value *Kept = B.CreateLoad(Kind, Slot);
+      if (Zeros != 0)
+        Kept = B.CreateAnd(Kept, APInt::getBitsSetFrom(Kind->getIntegerBitWidth(), Zeros));
+      B.CreateStore(Kept, Register);
     }
   }
   DominatorTree Dominators(Thread);

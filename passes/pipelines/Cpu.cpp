@@ -4,6 +4,7 @@
 #include "passes/common/Division.h"
 #include "passes/common/Questions.h"
 #include "passes/common/Simplify.h"
+#include "passes/cpu/BlendLocalStores.h"
 #include "passes/cpu/CpuEntries.h"
 #include "passes/cpu/InlineVectorMath.h"
 #include "passes/cpu/InterleaveRows.h"
@@ -42,11 +43,13 @@ Pipeline cpuPipeline(BlockPlans &Cpu) {
   AddForLoops("prepare-for-lanes", planning::prepareForLanes);
   AddForLoops("put-threads-inside", planning::putThreadsInside);
   AddForLoops("unroll-and-promote", planning::unrollAndPromote);
+  AddForLoops("unroll-for-lanes", planning::unrollForLanes);
   AddForLoops("fold-roll-calls", planning::foldRollCalls);
   AddForLoops("guard-costly-arms", planning::guardCostlyArms);
   AddForLoops("expose-strides", planning::exposeStrides);
   AddForLoops("copy-loops-along-views", planning::copyLoopsAlongViews);
   AddForLoops("expand-local-transfers", planning::expandLocalTransfers);
+  AddForLoops("split-struct-merges", planning::splitStructMerges);
   AddForLoops("split-at-barriers", planning::splitAtBarriers);
   AddForLoops("wrap-in-thread-loops", planning::wrapInThreadLoops);
   AddForLoops("vectorise-thread-loops", planning::vectoriseThreadLoops);
@@ -80,6 +83,7 @@ Pipeline cpuVariantPipeline(VariantOptimiser &Variant) {
     Variant.streamStores(Entry, Kernel);
   });
   P.add("inline-vector-math", inlineVectorMath, Variant.fuses());
+  P.add("blend-local-stores", [](Module &M) { for_each(M, blendLocalStores); }, !Variant.hasMaskRegisters());
   P.add("widen-masks", [&](Module &M) { Variant.widenMasks(M); }, !Variant.hasMaskRegisters());
   return P;
 }

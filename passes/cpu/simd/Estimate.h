@@ -23,8 +23,8 @@ struct Estimate {
   bool Guesses = false;
 
   bool favoursLanes() const { return Lanes < 0.8 * Scalar; }
-  /// Then only a measurement can tell.
-  bool isClose() const { return Lanes > 0.55 * Scalar && Lanes < 1.1 * Scalar; }
+  /// Then only a measurement can tell. What many transposes cost depends on the processor.
+  bool isClose() const { return (Lanes > 0.55 * Scalar || Records > 4) && Lanes < 1.1 * Scalar; }
   /// A second gang could use the processor in that time.
   bool mostlyWaits() const { return Waiting > 0.6 * Lanes; }
 };

@@ -22,8 +22,8 @@ static bool isChosenIn(const Value &Address, const Loop &Piece, unsigned Depth =
          });
 }
 
-/// LLVM can vectorise a plain innermost loop, and does better where it can take more small
-/// elements at once.
+/// LLVM can vectorise a plain innermost loop, and does better where many of the elements are
+/// small, by taking more at once.
 static Prospect prospectOf(const Loop &Piece, const DominatorTree &Dominators) {
   const auto MustStayInOrder = [](const PHINode &Carried) {
     return Carried.getType()->isFloatingPointTy();
@@ -31,7 +31,7 @@ static Prospect prospectOf(const Loop &Piece, const DominatorTree &Dominators) {
   if (!Piece.isInnermost() || !Piece.getExitingBlock() || !Piece.getLoopLatch() ||
       any_of(Piece.getHeader()->phis(), MustStayInOrder))
     return Prospect::Good;
-  bool HasSmallElements = false;
+  unsigned Small = 0, Large = 0;
   for (const BasicBlock *Block : Piece.blocks())
     for (const Instruction &I : *Block) {
       if (!isa<LoadInst, StoreInst>(I))
@@ -39,9 +39,9 @@ static Prospect prospectOf(const Loop &Piece, const DominatorTree &Dominators) {
       if (!Dominators.dominates(Block, Piece.getLoopLatch()) ||
           isChosenIn(*getLoadStorePointerOperand(&I), Piece))
         return Prospect::Good;
-      HasSmallElements |= I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)) < 4;
+      ++(I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)) < 4 ? Small : Large);
     }
-  return HasSmallElements ? Prospect::None : Prospect::LikeLlvms;
+  return Small != 0 && 4 * Small >= Large ? Prospect::None : Prospect::LikeLlvms;
 }
 
 static Prospect prospectOfGridLoops(Function &Thread) {

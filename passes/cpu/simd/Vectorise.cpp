@@ -68,6 +68,7 @@ void vectoriseThreadLoops(Function &Block, BlockPlan &Kernel) {
     DealtObstacle = Obstacle.empty() ? DealtObstacle : Obstacle;
     OfDealt.Scalar += L.cost().Scalar;
     OfDealt.Lanes += L.cost().Lanes;
+    OfDealt.Records = std::max(OfDealt.Records, L.cost().Records);
     GangSize = std::min(GangSize, L.bestWidth(Kernel));
     return false;
   });

@@ -234,8 +234,27 @@ private:
 
   /// Where the lanes do not follow their stride. That is usually too rare for much code.
   Value *strayed() {
+    if (isa<LoadInst>(Access) && Bytes < 4 && Element->isIntegerTy(8 * Bytes))
+      return blendedByLane();
     return isa<LoadInst>(Access) && G.Plan.DividesIndex ? unrolled(/*FollowsStride=*/false)
                                                         : G.runByLane(Access);
+  }
+
+  /// A vector that was stored in pieces is slow to load, and small elements come this way often.
+  Value *blendedByLane() {
+    VectorType *Wide = G.widen(Element);
+    BasicBlock *Before = B.GetInsertBlock();
+    Value *Loaded = nullptr;
+    G.forEachActiveLane([&](Value *Lane) {
+      PHINode *SoFar = PHINode::Create(Wide, 2, "", B.GetInsertBlock()->begin());
+      Value *Own = G.copy(Access, [&](Value *Input) { return G.lane(Input, Lane); });
+      Value *IsOwn = B.CreateICmpEQ(B.CreateStepVector(Wide),
+                                    B.CreateVectorSplat(G.Width, B.CreateTrunc(Lane, Element)));
+      Loaded = B.CreateSelect(IsOwn, B.CreateVectorSplat(G.Width, Own), SoFar);
+      SoFar->addIncoming(Constant::getNullValue(Wide), Before);
+      SoFar->addIncoming(Loaded, B.GetInsertBlock());
+    });
+    return Loaded;
   }
 
   Value *unrolled(bool FollowsStride) {

@@ -37,8 +37,9 @@ template <class T> complex<T> plain_quotient(complex<T> z, complex<T> w) {
   return {numerator.re / norm, numerator.im / norm};
 }
 
-/// Out of line, because few quotients need it.
-template <class T> [[gnu::noinline]] complex<T> extreme_quotient(complex<T> z, complex<T> w) {
+/// Out of line, because few quotients need it. A struct would be passed through memory.
+template <class T> [[gnu::noinline]] complex<T> extreme_quotient(T a, T b, T c, T d) {
+  const complex<T> z{a, b}, w{c, d};
   const bool by_zero = w.re == 0 && w.im == 0;
   if (is_finite(z) && is_finite(w) && !by_zero) {
     // The numerator goes near the top of the range, so that its smaller part keeps its digits.
@@ -62,9 +63,12 @@ template <class T> complex<T> divide(complex<T> z, complex<T> w) {
   constexpr T large = power_of_two<T>(format<T>::max_exponent / 4);
   const T z_size = fabs(z.re) + fabs(z.im);
   const T w_size = fabs(w.re) + fabs(w.im);
-  if (z_size < large && (z_size > 1 / large || z_size == 0) && w_size < large && w_size > 1 / large)
+  // One branch, whose odds a vectoriser can then read.
+  const bool is_usual = (z_size < large) & ((z_size > 1 / large) | (z_size == 0)) &
+                        (w_size < large) & (w_size > 1 / large);
+  if (is_usual) [[likely]]
     return plain_quotient(z, w);
-  return extreme_quotient(z, w);
+  return extreme_quotient(z.re, z.im, w.re, w.im);
 }
 
 template <class T> complex<T> root(complex<T> z) {
