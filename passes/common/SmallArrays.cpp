@@ -38,7 +38,8 @@ public:
   }
 
   /// Empty unless all can go. A loop of varying length keeps a test in each copy of its body.
-  ArrayRef<const Loop *> toUnroll(const LoopInfo &Nest, ScalarEvolution &Evolution, double MostInstructions) const {
+  ArrayRef<const Loop *> toUnroll(const LoopInfo &Nest, ScalarEvolution &Evolution,
+                                  double MostInstructions) const {
     const auto MayUnroll = [&](const Loop *L) {
       return hasUnrollTransformation(L) == TM_Unspecified &&
              Evolution.getSmallConstantMaxTripCount(L) != 0;
@@ -77,7 +78,8 @@ SmallPtrSet<const Loop *, 8> chooseLoops(Function &Thread, const LoopInfo &Nest,
 }
 
 /// Gives whether it unrolled any.
-bool unrollChosenLoops(Function &Thread, FunctionAnalysisManager &Analyses, double MostInstructions) {
+bool unrollChosenLoops(Function &Thread, FunctionAnalysisManager &Analyses,
+                       double MostInstructions) {
   LoopInfo &Nest = Analyses.getResult<LoopAnalysis>(Thread);
   ScalarEvolution &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(Thread);
   const auto Chosen = chooseLoops(Thread, Nest, Evolution, MostInstructions);

@@ -36,9 +36,9 @@ void blend(IntrinsicInst &Store, AllocaInst &Padded, uint64_t PaddedBytes) {
   Value *Stored = Store.getArgOperand(0), *Mask = Store.getArgOperand(2);
   // With no lane active, the address may be anything.
   Value *Offset = B.CreateFreeze(B.CreatePtrDiff(B.getInt8Ty(), Store.getArgOperand(1), &Padded));
-  Value *Place = B.CreatePtrAdd(
-      &Padded,
-      B.CreateBinaryIntrinsic(Intrinsic::umin, Offset, B.getInt64(PaddedBytes - bytesOf(Store))));
+  Value *Place =
+      B.CreatePtrAdd(&Padded, B.CreateBinaryIntrinsic(Intrinsic::umin, Offset,
+                                                      B.getInt64(PaddedBytes - bytesOf(Store))));
   Value *Old = B.CreateAlignedLoad(Stored->getType(), Place, Align(1));
   // The code generator would make a masked store of any other.
   B.CreateAlignedStore(B.CreateSelect(Mask, Stored, Old), Place, Align(1), /*isVolatile=*/true);

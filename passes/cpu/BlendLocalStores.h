@@ -6,8 +6,8 @@
 
 namespace kcc::detail {
 
-/// Must come after every pass that lets the threads' accesses pass one another, since each new store
-/// also writes its neighbours' elements back.
+/// Must come after every pass that lets the threads' accesses pass one another, since each new
+/// store also writes its neighbours' elements back.
 void blendLocalStores(llvm::Function &F);
 
 } // namespace kcc::detail

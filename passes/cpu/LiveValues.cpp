@@ -3,9 +3,9 @@
 #include "passes/cpu/Exchanges.h"
 #include "passes/ir/Primitives.h"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>

@@ -3,9 +3,11 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace kcc::detail {
 namespace {
@@ -13,7 +15,7 @@ namespace {
 bool isMask(const Value &V) {
   const auto *Vector = dyn_cast<FixedVectorType>(V.getType());
   return Vector && Vector->getElementType()->isIntegerTy(1) &&
-         is_contained({4U, 8U, 16U}, Vector->getNumElements());
+         is_contained({4U, 8U, 16U, 32U}, Vector->getNumElements());
 }
 
 bool combinesMasks(const Value &V) {
@@ -88,6 +90,33 @@ private:
   SmallVector<std::pair<PHINode *, PHINode *>> Unfilled;
 };
 
+/// Whether any or all lanes are set does not depend on their order, so the mask need not be packed.
+void foldHalves(ICmpInst &Test, MaskWidener &Widener) {
+  constexpr unsigned RegisterLanes = 8;
+  Value *Mask = nullptr;
+  const bool AsksAny = match(Test.getOperand(1), m_Zero());
+  if (!Test.isEquality() || !(AsksAny || match(Test.getOperand(1), m_AllOnes())) ||
+      !Test.getOperand(0)->getType()->isIntegerTy() ||
+      !match(Test.getOperand(0), m_BitCast(m_Value(Mask))) || !isMask(*Mask))
+    return;
+  unsigned Lanes = Test.getOperand(0)->getType()->getIntegerBitWidth();
+  const auto *Source = dyn_cast<CmpInst>(Mask);
+  if (Lanes <= RegisterLanes ||
+      (Source && Source->getOperand(0)->getType()->getScalarSizeInBits() < 32))
+    return;
+  Value *Folded = Widener.widen(Mask);
+  IRBuilder<> B(&Test);
+  while (Lanes > RegisterLanes) {
+    Lanes /= 2;
+    Value *Low = B.CreateShuffleVector(Folded, createSequentialMask(0, Lanes, 0));
+    Value *High = B.CreateShuffleVector(Folded, createSequentialMask(Lanes, Lanes, 0));
+    Folded = AsksAny ? B.CreateOr(Low, High) : B.CreateAnd(Low, High);
+  }
+  Test.setOperand(0, B.CreateBitCast(B.CreateIsNeg(Folded), B.getInt8Ty()));
+  Test.setOperand(1, B.getInt8(AsksAny ? 0 : UINT8_MAX));
+  Test.setSameSign(false);
+}
+
 } // namespace
 
 void widenMasks(Function &F) {
@@ -100,6 +129,9 @@ void widenMasks(Function &F) {
     for (Use &Operand : I.operands())
       if (!combinesMasks(I) && Widener.comesFromAfar(*Operand, *I.getParent()))
         Uses.push_back(&Operand);
+  for (Instruction &I : instructions(F))
+    if (auto *Test = dyn_cast<ICmpInst>(&I))
+      foldHalves(*Test, Widener);
   for (Use *Operand : Uses) {
     Value *Wide = Widener.widen(*Operand);
     Operand->set(IRBuilder<>(cast<Instruction>(Operand->getUser())).CreateIsNeg(Wide));

@@ -83,7 +83,9 @@ Pipeline cpuVariantPipeline(VariantOptimiser &Variant) {
     Variant.streamStores(Entry, Kernel);
   });
   P.add("inline-vector-math", inlineVectorMath, Variant.fuses());
-  P.add("blend-local-stores", [](Module &M) { for_each(M, blendLocalStores); }, !Variant.hasMaskRegisters());
+  P.add(
+      "blend-local-stores", [](Module &M) { for_each(M, blendLocalStores); },
+      !Variant.hasMaskRegisters());
   P.add("widen-masks", [&](Module &M) { Variant.widenMasks(M); }, !Variant.hasMaskRegisters());
   return P;
 }

@@ -60,6 +60,31 @@ TEST_F(Decisions, RowsOfTheirOwnAndBisectionsGetLanes) {
         << Loop;
 }
 
+TEST_F(Decisions, AComplexQuotientGetsLanes) {
+  writeApp("#include <complex>\n"
+           "[[kernel]] void k(std::span<std::complex<float>> z, int n) {"
+           "  for (auto i : kcc::grid(z.size())) {"
+           "    auto own = z[i];"
+           "    for (int step = 0; step < n; ++step) own = (own + 1.0f) / own;"
+           "    z[i] = own; } }");
+  EXPECT_THAT(output(kcc() + "-O1 -c --cpu-arch=x86-64-v3 --report app.cpp"),
+              HasSubstr("threads as lanes"));
+}
+
+TEST_F(Decisions, SharedMemoryNeedsNoMaskedStore) {
+  writeApp("[[kernel]] void k(std::span<int> cells) {"
+           "  kcc::fixed_block<64>();"
+           "  [[shared]] int tile[64];"
+           "  const auto own = kcc::thread_idx().x;"
+           "  tile[own] = cells[own];"
+           "  kcc::sync_block();"
+           "  if (cells[own + 64] > 0) tile[own] = 1;"
+           "  kcc::sync_block();"
+           "  cells[own] = tile[63 - own]; }");
+  EXPECT_THAT(output(kcc() + "-O1 -S --cpu-arch=x86-64-v3 app.cpp && cat app.s"),
+              testing::AllOf(HasSubstr("ymm"), Not(HasSubstr("maskmov"))));
+}
+
 TEST_F(Decisions, NeverLeavesScalarCode) {
   const std::string Result = compile(Orbit, "--cpu-simd=never");
   EXPECT_THAT(Result, HasSubstr("not vectorised: SIMD is turned off"));

@@ -51,6 +51,54 @@ TEST(Lanes, IdleLanesNeitherDivideNorFail) {
     ASSERT_EQ(Out[I], Divisors[I] > 0 ? INT_MIN / Divisors[I] + I % Divisors[I] : 5) << I;
 }
 
+[[kernel]] void divideComplex(std::span<const std::complex<float>> Divisors,
+                              std::span<std::complex<float>> Out) {
+  for (auto I : kcc::grid(Out.size()))
+    for (std::size_t Times = 0; Times <= I % 2; ++Times)
+      Out[I] /= Divisors[I];
+}
+
+TEST(Lanes, AnExtremeQuotientLeavesItsNeighboursAlone) {
+  using Complex = std::complex<float>;
+  std::vector Divisors(200, Complex(0, 2)), Out(200, Complex(8, 4));
+  Divisors[70] = {0x1p100F, 0};
+  Divisors[101] = {INFINITY, 1};
+  divideComplex(Divisors, Out);
+  for (int I = 0; I < 200; ++I)
+    ASSERT_EQ(Out[I], I == 70      ? Complex(0x1p-97F, 0x1p-98F)
+                      : I == 101   ? Complex(0, 0)
+                      : I % 2 == 0 ? Complex(2, -4)
+                                   : Complex(-2, -1))
+        << I;
+}
+
+/// The idle lanes' places lie before the first array and after the second.
+[[kernel]] void fillEdges(int Shift, std::span<int> Out) {
+  kcc::fixed_block<64>();
+  [[shared]] int Low[5], High[5];
+  const int Own = static_cast<int>(kcc::thread_idx().x), Place = Own - Shift;
+  if (Own < 5)
+    Low[Own] = High[Own] = -1;
+  kcc::sync_block();
+  if (Place >= 0 && Place < 5 && Place != 2)
+    Low[Place] = Own;
+  if (Place >= 3 && Place < 5)
+    High[Place] = 2 * Own;
+  kcc::sync_block();
+  if (Own < 5)
+    Out[Own] = Low[Own] + High[Own];
+}
+
+TEST(Lanes, APartialStoreToSharedMemoryKeepsTheRest) {
+  std::vector<int> Out(5);
+  for (const int Shift : {0, 13, 59}) {
+    kcc::launch({.grid = 1, .block = 64}, fillEdges, Shift, Out);
+    EXPECT_EQ(Out, (std::vector{Shift - 1, Shift, -2, 3 * Shift + 9, 3 * Shift + 12}));
+  }
+  kcc::launch({.grid = 1, .block = 64}, fillEdges, 1 << 30, Out);
+  EXPECT_EQ(Out, std::vector(5, -2));
+}
+
 [[gnu::noinline]] void lock(int &Word) {
   while (std::atomic_ref(Word).exchange(1, std::memory_order_acquire) != 0) {
   }

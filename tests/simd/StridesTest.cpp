@@ -1,6 +1,7 @@
 // Loops in which a block's threads share a row, and loops along the rows of views.
 #include "tests/e2e/Expectations.h"
 
+#include <algorithm>
 #include <climits>
 #include <numeric>
 
@@ -97,6 +98,28 @@ TEST(StrideLoops, MayLieBetweenTwoBarriersThatMeet) {
   std::vector Out(32, 0U);
   kcc::launch({.grid = 1, .block = 64}, handOver, In, Out);
   EXPECT_EQ(Out, std::vector(32, 15U));
+}
+
+[[kernel]] void shareByWarp(int Rows, int Columns, std::span<unsigned> Cells) {
+  const int Row = static_cast<int>(kcc::global_idx() / kcc::warp_size);
+  if (Row >= Rows)
+    return;
+  unsigned Total = 0;
+  for (int J = kcc::lane_idx(); J < Columns; J += kcc::warp_size)
+    Total += Cells[Row * Columns + J];
+  Total = kcc::warp_reduce(Total, std::plus{});
+  for (int J = kcc::lane_idx(); J < Columns; J += kcc::warp_size)
+    Cells[Row * Columns + J] += Total;
+}
+
+TEST(StrideLoops, AWarpMayHaveARowOfItsOwn) {
+  constexpr int Rows = 10, Columns = 77;
+  std::vector Cells = pattern(Rows * Columns), Expected = Cells;
+  kcc::launch({.grid = 3, .block = 128}, shareByWarp, Rows, Columns, Cells);
+  for (auto Row = Expected.begin(); Row != Expected.end(); Row += Columns)
+    std::for_each_n(Row, Columns,
+                    [Total = std::reduce(Row, Row + Columns)](unsigned &Cell) { Cell += Total; });
+  EXPECT_EQ(Cells, Expected);
 }
 
 float mixRow(kcc::view<const float, 1> Row) {

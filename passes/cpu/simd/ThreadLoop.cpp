@@ -6,6 +6,7 @@
 #include "passes/cpu/simd/Vectorise.h"
 #include "passes/cpu/simd/WidenLoop.h"
 #include "passes/ir/Primitives.h"
+#include "passes/math/Math.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopIterator.h>
@@ -115,6 +116,8 @@ bool ThreadLoop::isSaferWithLlvm() const {
   for (const BasicBlock *Block : Threads.blocks())
     for (const Instruction &I : *Block) {
       if (Known->of(I).IsGuess && (isa<SelectInst, CallInst>(I) || I.isIntDivRem()))
+        return false;
+      if (isa<CallInst>(I) && isLibraryMath(cast<CallInst>(I)))
         return false;
       // It does so too where an index is narrowed in each iteration.
       if (isa<TruncInst>(I) && Known->of(I).isStrided() && isa<PHINode>(I.getOperand(0)) &&

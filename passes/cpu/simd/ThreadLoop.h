@@ -23,7 +23,8 @@ public:
   /// over a short row before it could vectorise it, and gives up where warps take turns.
   bool suitsLlvm(const BlockPlan &Kernel) const;
   /// Rows may turn out short, and views strided, which costs a gang more than it does LLVM's loop.
-  /// But LLVM gathers wherever an index is clamped or wrapped.
+  /// But LLVM gathers wherever an index is clamped or wrapped, and runs one vector of math at a
+  /// time.
   bool isSaferWithLlvm() const;
   unsigned bestWidth(const BlockPlan &Kernel) const;
 
