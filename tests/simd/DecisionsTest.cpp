@@ -25,16 +25,19 @@ const std::string Orbit = "for (auto i : kcc::grid(out.size())) {"
 
 TEST_F(Decisions, ADivergentInnerLoopGetsLanes) {
   const std::string Result = compile(Orbit);
-  EXPECT_THAT(Result, HasSubstr("x86-64-v3: vectorised, with 16 threads as lanes"));
+  EXPECT_THAT(Result, HasSubstr("x86-64-v3: vectorised, with 32 threads as lanes"));
   EXPECT_THAT(Result, testing::ContainsRegex("vfmadd...ps[^\n]*ymm"));
 }
 
-TEST_F(Decisions, ALongChainGetsADoubleGang) {
-  writeApp("[[kernel]] void k(std::span<float> out, int n) {"
-           "  for (auto i : kcc::grid(out.size()))"
-           "    for (int step = 0; step < n; ++step) out[i] = out[i] * out[i] + 0.3f; }");
-  EXPECT_THAT(output(kcc() + "-O1 -c --cpu-arch=x86-64-v3 --report app.cpp"),
-              HasSubstr("with 32 threads as lanes"));
+TEST_F(Decisions, OnlyALongChainGetsADoubleGang) {
+  const auto Repeating = [&](const std::string &Step) {
+    return compile("for (auto i : kcc::grid(out.size())) { float x = out[i];"
+                   "  for (int step = 0; step < n; ++step) " +
+                   Step + "out[i] = x; }");
+  };
+  EXPECT_THAT(Repeating("x = x * x + 0.3f;"), HasSubstr("with 32 threads as lanes"));
+  EXPECT_THAT(Repeating("x += std::sqrt(in[step * n + i] / 3.0f) / (step + 1);"),
+              HasSubstr("with 16 threads as lanes"));
 }
 
 TEST_F(Decisions, TheReportNamesTheCostliestLine) {
