@@ -110,7 +110,7 @@ def write_program(scratch: Path) -> Path:
     sources = sorted((root / "bench/wide/kernels").glob("*.cpp"))
     sources += [root / f"examples/{name}.cpp" for name in EXAMPLES]
     includes = {"#include <kcc/kcc.hpp>\n": None}
-    parts = []
+    parts: list[str] = []
     for source in sources:
         text = source.read_text().split("// clang-format on\n#else\n")[-1]
         if source.parent.name == "kernels":

@@ -86,6 +86,10 @@ private:
   /// Adds `V * Stride * Factor`.
   void add(Sum &To, Value *V, LoadInst *Stride, uint32_t Factor, unsigned Depth) const {
     constexpr unsigned MaxDepth = 10;
+    if (Depth > MaxDepth) {
+      To.Multiples[{V, Stride}] += Factor;
+      return;
+    }
     Value *Left = nullptr, *Right = nullptr;
     const APInt *Number = nullptr;
     const auto Add = [&](Value *Part, uint32_t Times) { add(To, Part, Stride, Times, Depth + 1); };
@@ -94,8 +98,6 @@ private:
       To.Multiples[{nullptr, Stride}] += Factor * Low(Number);
     } else if (LoadInst *Own = Stride ? nullptr : asStride(V)) {
       To.Multiples[{nullptr, Own}] += Factor;
-    } else if (Depth == MaxDepth) {
-      To.Multiples[{V, Stride}] += Factor;
     } else if (isa<ZExtInst, SExtInst, TruncInst>(V) &&
                cast<CastInst>(V)->getSrcTy()->getIntegerBitWidth() >= 32) {
       Add(cast<CastInst>(V)->getOperand(0), Factor);
