@@ -36,9 +36,7 @@ class FunctionWatcher {
 public:
   FunctionWatcher(Function &F, const DeviceProgram &Program, const ObjectFinder &Objects,
                   PlaceTable &Where)
-      : F(F), Program(Program), Objects(Objects), Where(Where),
-        Flow(F, [](const BasicBlock &Block) { return isa<ReturnInst>(Block.getTerminator()); }),
-        ByThread(Flow, {}) {
+      : F(F), Program(Program), Objects(Objects), Where(Where), Flow(F), ByThread(Flow, {}) {
     for (const Instruction &I : instructions(F))
       if (mayTellThreadsApart(I, Objects))
         ByThread.addSeed(I);

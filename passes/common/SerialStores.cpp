@@ -24,9 +24,7 @@ bool tellsThreadsApart(const Instruction &I) {
 /// Where, in one function, not every thread does the same.
 class Exclusivity {
 public:
-  explicit Exclusivity(Function &F)
-      : Flow(F, [](const BasicBlock &Block) { return isa<ReturnInst>(Block.getTerminator()); }),
-        Indexed(Flow, {}) {
+  explicit Exclusivity(Function &F) : Flow(F), Indexed(Flow, {}) {
     for (const Instruction &I : instructions(F)) {
       const auto *Call = dyn_cast<CallInst>(&I);
       Function *Callee = Call ? Call->getCalledFunction() : nullptr;

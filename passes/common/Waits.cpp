@@ -21,8 +21,7 @@ SmallVector<CallInst *> endBlocksAtWaits(Function &Thread) {
 }
 
 bool threadsMayLeave(const Function &Thread, const GoalFlow &ToWait, const Divergence &Varying) {
-  const GoalFlow ToReturn(Thread,
-                          [](const BasicBlock &B) { return isa<ReturnInst>(B.getTerminator()); });
+  const GoalFlow ToReturn(Thread);
   return any_of(Thread, [&](const BasicBlock &Block) {
     const bool Parts = Varying.varies(*Block.getTerminator()) || Varying.isGuarded(Block);
     return Parts && ToWait.leadsToGoal(Block) &&

@@ -20,7 +20,7 @@ bool waitsTogether(llvm::Function &Thread, const GoalFlow &ToWait);
 bool threadsMayLeave(const llvm::Function &Thread, const GoalFlow &ToWait,
                      const Divergence &Varying);
 
-/// Whether that is provable of each wait that any thread reaches.
+/// Whether all threads provably come to each wait that any of them reaches.
 bool allThreadsReachEachWait(llvm::Function &Thread);
 
 } // namespace kcc::detail

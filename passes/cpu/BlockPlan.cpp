@@ -4,10 +4,6 @@
 #include "passes/common/SmallArrays.h"
 #include "passes/cpu/StrideLoops.h"
 #include "passes/cpu/WatchedLoops.h"
-#include "passes/cpu/simd/ExposeStrides.h"
-#include "passes/cpu/simd/GuardCostlyArms.h"
-#include "passes/cpu/simd/OwnArrays.h"
-#include "passes/cpu/simd/SplitMerges.h"
 #include "passes/cpu/simd/Vectorise.h"
 #include "passes/cpu/simd/ViewRows.h"
 #include "passes/ir/Primitives.h"
@@ -74,29 +70,9 @@ void foldRollCalls(Function &Thread, BlockPlan &Plan) {
     unrollAndPromote(Thread, Plan);
 }
 
-void guardCostlyArms(Function &Thread, BlockPlan &Plan) {
-  if (Plan.OfLanes != Prospect::None)
-    simd::guardCostlyArms(Thread);
-}
-
-void exposeStrides(Function &Thread, BlockPlan &Plan) {
-  if (Plan.OfLanes != Prospect::None)
-    simd::exposeStrides(Thread);
-}
-
 void copyLoopsAlongViews(Function &Thread, BlockPlan &Plan) {
   if (Plan.OfLanes != Prospect::None)
     simd::copyLoopsAlongViews(Thread, Plan);
-}
-
-void expandLocalTransfers(Function &Thread, BlockPlan &Plan) {
-  if (Plan.OfLanes != Prospect::None)
-    simd::expandLocalTransfers(Thread);
-}
-
-void splitStructMerges(Function &Thread, BlockPlan &Plan) {
-  if (Plan.OfLanes != Prospect::None)
-    simd::splitStructMerges(Thread);
 }
 
 void splitAtBarriers(Function &Thread, BlockPlan &Plan) {

@@ -71,11 +71,7 @@ void unrollAndPromote(llvm::Function &Thread, BlockPlan &Plan);
 /// The same for longer loops. What they load can then leave the loops round them.
 void unrollForLanes(llvm::Function &Thread, BlockPlan &Plan);
 void foldRollCalls(llvm::Function &Thread, BlockPlan &Plan);
-void guardCostlyArms(llvm::Function &Thread, BlockPlan &Plan);
-void exposeStrides(llvm::Function &Thread, BlockPlan &Plan);
 void copyLoopsAlongViews(llvm::Function &Thread, BlockPlan &Plan);
-void expandLocalTransfers(llvm::Function &Thread, BlockPlan &Plan);
-void splitStructMerges(llvm::Function &Thread, BlockPlan &Plan);
 void splitAtBarriers(llvm::Function &Thread, BlockPlan &Plan);
 void wrapInThreadLoops(llvm::Function &Thread, BlockPlan &Plan);
 void vectoriseThreadLoops(llvm::Function &Block, BlockPlan &Plan);

@@ -47,9 +47,7 @@ bool mayTakeLock(const Instruction &I) {
 class Finder {
 public:
   explicit Finder(Function &Thread)
-      : Flow(Thread,
-             [](const BasicBlock &Block) { return isa<ReturnInst>(Block.getTerminator()); }),
-        Varying(Flow, divergenceSeeds(Thread, Races::Tolerated)) {}
+      : Flow(Thread), Varying(Flow, divergenceSeeds(Thread, Races::Tolerated)) {}
 
   /// Waits meet whatever their place, so one that only some threads reach could meet a new one.
   bool isPartialBarrier(const Instruction &I) const {

@@ -9,6 +9,9 @@ using namespace llvm;
 
 namespace kcc::detail {
 
+GoalFlow::GoalFlow(const Function &F)
+    : GoalFlow(F, [](const BasicBlock &Block) { return isa<ReturnInst>(Block.getTerminator()); }) {}
+
 GoalFlow::GoalFlow(const Function &F, function_ref<bool(const BasicBlock &)> IsGoal) {
   // Backwards from the goals, which is also the order in which post-dominators settle soonest.
   SetVector<const BasicBlock *> Blocks;

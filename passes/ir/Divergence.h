@@ -12,6 +12,8 @@ namespace kcc::detail {
 class GoalFlow {
 public:
   GoalFlow(const llvm::Function &F, llvm::function_ref<bool(const llvm::BasicBlock &)> IsGoal);
+  /// With the returns as its goals.
+  explicit GoalFlow(const llvm::Function &F);
 
   bool leadsToGoal(const llvm::BasicBlock &Block) const { return Index.contains(&Block); }
 

@@ -13,7 +13,10 @@
 #include "passes/cpu/SharedMemory.h"
 #include "passes/cpu/SmallFloats.h"
 #include "passes/cpu/WidenMasks.h"
+#include "passes/cpu/simd/ExposeStrides.h"
 #include "passes/cpu/simd/GuardCostlyArms.h"
+#include "passes/cpu/simd/OwnArrays.h"
+#include "passes/cpu/simd/SplitMerges.h"
 #include "passes/cpu/simd/StridedLoads.h"
 #include "passes/ir/FactsMetadata.h"
 #include "passes/support/ModuleTask.h"
@@ -28,6 +31,14 @@ Pipeline cpuPipeline(BlockPlans &Cpu) {
   Pipeline P;
   const auto AddForLoops = [&](StringRef Name, void (&Run)(Function &, BlockPlan &)) {
     P.add(Name, [&](DeviceProgram &Program) { Cpu.forEachWithLoops(Program, Run); });
+  };
+  const auto AddForLanes = [&](StringRef Name, void (&Run)(Function &)) {
+    P.add(Name, [&](DeviceProgram &Program) {
+      Cpu.forEachWithLoops(Program, [&](Function &Thread, BlockPlan &Plan) {
+        if (Plan.OfLanes != Prospect::None)
+          Run(Thread);
+      });
+    });
   };
   // clang-format off
   P.add("find-costliest-lines", [&](DeviceProgram &Program) { Cpu.findCostliestLines(Program); }, Cpu.reports());
@@ -45,11 +56,11 @@ Pipeline cpuPipeline(BlockPlans &Cpu) {
   AddForLoops("unroll-and-promote", planning::unrollAndPromote);
   AddForLoops("unroll-for-lanes", planning::unrollForLanes);
   AddForLoops("fold-roll-calls", planning::foldRollCalls);
-  AddForLoops("guard-costly-arms", planning::guardCostlyArms);
-  AddForLoops("expose-strides", planning::exposeStrides);
+  AddForLanes("guard-costly-arms", simd::guardCostlyArms);
+  AddForLanes("expose-strides", simd::exposeStrides);
   AddForLoops("copy-loops-along-views", planning::copyLoopsAlongViews);
-  AddForLoops("expand-local-transfers", planning::expandLocalTransfers);
-  AddForLoops("split-struct-merges", planning::splitStructMerges);
+  AddForLanes("expand-local-transfers", simd::expandLocalTransfers);
+  AddForLanes("split-struct-merges", simd::splitStructMerges);
   AddForLoops("split-at-barriers", planning::splitAtBarriers);
   AddForLoops("wrap-in-thread-loops", planning::wrapInThreadLoops);
   AddForLoops("vectorise-thread-loops", planning::vectoriseThreadLoops);

@@ -94,6 +94,7 @@ outcome run_phases(backend &device, abi::cpu_entry entry, const launch_request &
   recent_sharing recent;
   while (serial.resume() == block_runner::status::ready) {
     kernel_code &loop = code_of(*plan.loops[frame.loop]);
+    // Before shape_of, which would make it with the time that suits a whole launch.
     auto &kernel =
         loop.cache.get<cpu_kernel>(device.slot, loop.descriptor, cpu_kernel::time_to_hand_over);
     const shape chosen = shape_of(device, loop, frame.iterations, request);

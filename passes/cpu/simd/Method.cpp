@@ -2,7 +2,6 @@
 
 #include "passes/ir/Primitives.h"
 #include "passes/math/Math.h"
-#include "passes/support/Functions.h"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/InstIterator.h>
@@ -99,13 +98,17 @@ static bool maySpin(const Instruction &I, const Step &Where) {
   return false;
 }
 
+FunctionSet calleesUnlessFailing(Function &Root) {
+  FunctionSet Reached = calleesOf(Root);
+  if (Function *Stop = findPrimitive(*Root.getParent(), Primitive::Stop); Reached.contains(Stop))
+    Reached.set_subtract(calleesOf(*Stop));
+  return Reached;
+}
+
 static StringRef obstacleInCall(const CallInst &Call) {
   if (!Call.getCalledFunction())
     return "it calls through a pointer";
-  FunctionSet Reached = calleesOf(*Call.getCalledFunction());
-  if (Function *Stop = findPrimitive(*Call.getModule(), Primitive::Stop); Reached.contains(Stop))
-    Reached.set_subtract(calleesOf(*Stop)); // A failure's atomic waits for nobody.
-  for (const Function *F : Reached) {
+  for (const Function *F : calleesUnlessFailing(*Call.getCalledFunction())) {
     if (primitiveOf(*F) == Primitive::PrintLog)
       return "it prints";
     if (F->getIntrinsicID() == Intrinsic::stacksave)

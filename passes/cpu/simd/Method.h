@@ -2,6 +2,7 @@
 #pragma once
 
 #include "passes/cpu/simd/Variations.h"
+#include "passes/support/Functions.h"
 
 namespace kcc::detail::simd {
 
@@ -30,5 +31,8 @@ bool convertsLongIndex(const llvm::Instruction &I, const Variations &Known);
 
 /// Why lanes cannot run this loop in step, or an empty string.
 llvm::StringRef findObstacle(const Flow &Control, const Variations &Known);
+
+/// Leaves out the code that reports a failure, whose atomic waits for nobody and changes no result.
+FunctionSet calleesUnlessFailing(llvm::Function &Root);
 
 } // namespace kcc::detail::simd

@@ -1,9 +1,9 @@
 #include "passes/cpu/simd/Vectorise.h"
 
+#include "passes/cpu/simd/Method.h"
 #include "passes/cpu/simd/ThreadLoop.h"
 #include "passes/ir/Primitives.h"
 #include "passes/math/Math.h"
-#include "passes/support/Functions.h"
 
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -32,11 +32,9 @@ static bool givesSameBitsInGangs(Function &Block, const BlockPlan &Kernel) {
            (isa<CallInst>(I) && isLibraryMath(cast<CallInst>(I))) ||
            (isa<FPMathOperator>(I) && I.getFastMathFlags().any());
   };
-  FunctionSet Reached = calleesOf(Block);
-  if (Function *Stop = findPrimitive(*Block.getParent(), Primitive::Stop); Reached.contains(Stop))
-    Reached.set_subtract(calleesOf(*Stop));
   return (Kernel.IsSerial || Kernel.Role == KernelRole::Loop) && Kernel.PartialBytes == 0 &&
-         none_of(Reached, [&](Function *F) { return any_of(instructions(*F), MayDiffer); });
+         none_of(calleesUnlessFailing(Block),
+                 [&](Function *F) { return any_of(instructions(*F), MayDiffer); });
 }
 
 Value *askHasLanes(IRBuilderBase &B) {
