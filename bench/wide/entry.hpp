@@ -13,8 +13,9 @@ struct job {
 };
 
 /// Shares the indices below `count` among the cores. ISPC's `kernel` takes the first and the end of
-/// its part, and then these arguments, with pointers in place of spans.
-template <class... Arguments> auto in_parts(int count, Arguments... arguments) {
+/// its part, and then these arguments, with pointers in place of spans. It is static, since only
+/// one of the builds has OpenMP.
+template <class... Arguments> static auto in_parts(int count, Arguments... arguments) {
   return [=](ispc_entry entry) {
     constexpr long parts = 16;
     const auto typed = reinterpret_cast<void (*)(int, int, decltype(plain(arguments))...)>(entry);

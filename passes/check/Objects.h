@@ -17,6 +17,7 @@ struct Object {
 
   /// No other thread can write it.
   bool isPrivate() const { return Kind == ObjectKind::Local || Kind == ObjectKind::Constant; }
+  bool isShared() const { return Kind == ObjectKind::Shared || Kind == ObjectKind::DynamicShared; }
 };
 
 class ObjectFinder {

@@ -1,4 +1,4 @@
-// Finds the reads of shared memory that cannot race, which are most of a tiled kernel's accesses.
+// Finds the accesses to shared memory that cannot race, which are most of a tiled kernel's accesses.
 #pragma once
 
 #include "passes/check/Objects.h"
@@ -7,10 +7,13 @@
 
 namespace kcc::detail {
 
-/// Needs the accesses marked. Gives the markers of the plain reads of shared memory between
-/// barriers that have no write to it between them. That all threads of a block come from the same
-/// barrier is checked at run time.
-llvm::DenseSet<const llvm::Instruction *> findQuietReads(llvm::Function &Thread,
-                                                         const ObjectFinder &Objects);
+/// Needs the accesses marked. Between two barriers, gives the markers of the plain reads of shared
+/// memory if nothing there writes it, and those of the atomic updates if nothing else uses it. That
+/// all threads of a block come from the same barrier is checked at run time.
+llvm::DenseSet<const llvm::Instruction *> findQuietAccesses(llvm::Function &Thread,
+                                                            const ObjectFinder &Objects);
+
+/// Whether the kernel has a fence, or an atomic operation that acquires or releases.
+bool mayOrderByAtomics(llvm::Function &Thread);
 
 } // namespace kcc::detail

@@ -2,7 +2,7 @@
 
 #include "passes/check/Accesses.h"
 #include "passes/check/Objects.h"
-#include "passes/check/Phases.h"
+#include "passes/check/Patterns.h"
 #include "passes/check/PlaceTable.h"
 #include "passes/ir/Divergence.h"
 #include "passes/ir/Primitives.h"
@@ -45,7 +45,7 @@ public:
   /// \p Kernel is null unless this is its thread function.
   void run(const KernelFacts *Kernel, bool WritesOnlyArguments) {
     if (Kernel)
-      Quiet = findQuietReads(F, Objects);
+      Hints = findPatterns(F, *Kernel, Objects, ByThread);
     for (Instruction &I : make_early_inc_range(instructions(F))) {
       auto *Call = dyn_cast<CallInst>(&I);
       const std::optional<Primitive> Callee = primitiveOf(I);
@@ -81,7 +81,7 @@ private:
     callPrimitive(B, Primitive::WatchAccess,
                   {Marked.address(), Marked.bytes(), Place,
                    B.CreateOr(flagsFor(Marked), FollowsThread ? abi::follows_thread : 0U),
-                   B.getInt64(Through), B.getInt32(Quiet.contains(Marked.Marker))});
+                   B.getInt64(Through), B.getInt32(Hints.lookup(Marked.Marker))});
   }
 
   /// A copy of an empty std::optional has parts that nobody wrote. Where the memory may hold such a
@@ -92,6 +92,9 @@ private:
       return Source.Kind == ObjectKind::Shared &&
              !Program.Shared[sharedNumberOf(*cast<CallInst>(Source.Start))].HasSpareBytes;
     };
+    // Only shared memory is known to be uninitialised.
+    if (Flags && all_of(Objects.behind(*Marked.address()), std::mem_fn(&Object::Argument)))
+      return ConstantInt::get(Flags->getType(), Flags->getZExtValue() & UINT16_MAX);
     if (!Flags || Flags->getZExtValue() >> abi::piece_shift <= 1 ||
         all_of(Objects.behind(*Marked.address()), IsPlain))
       return Marked.flags();
@@ -120,7 +123,7 @@ private:
   PlaceTable &Where;
   GoalFlow Flow;
   Divergence ByThread;
-  DenseSet<const Instruction *> Quiet;
+  DenseMap<const Instruction *, uint32_t> Hints;
 };
 
 /// The functions that write through a pointer of unknown origin.

@@ -1,12 +1,9 @@
 
 #include "passes/common/Overwrites.h"
 
-#include "passes/ir/ArgumentBlock.h"
+#include "passes/common/ElementFormulas.h"
 #include "passes/ir/Primitives.h"
-#include "passes/support/Optimiser.h"
 
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -48,40 +45,10 @@ std::optional<uint64_t> bytesStoredBy(const Instruction &I) {
   return Length ? std::optional(Length->getZExtValue()) : std::nullopt;
 }
 
-/// The words of the argument block, each as one symbol however often the kernel loads it.
-class BlockWords {
-public:
-  explicit BlockWords(Function &Thread) {
-    IRBuilder<> B(&Thread.getEntryBlock().front());
-    for (LoadInst *Word : blockLoadsOf(Thread)) {
-      const int64_t Offset = blockOffsetOf(*Word).value_or(0);
-      Instruction *&Symbol = Symbols[{Offset, Word->getType()}];
-      if (!Symbol)
-        Symbol =
-            B.CreateLoad(Word->getType(), B.CreatePtrAdd(Thread.getArg(0), B.getInt64(Offset)));
-      Loads.emplace_back(Word, Symbol);
-    }
-  }
-  BlockWords(const BlockWords &) = delete;
-  BlockWords &operator=(const BlockWords &) = delete;
-  ~BlockWords() {
-    for (Instruction *Symbol : make_second_range(Symbols))
-      RecursivelyDeleteTriviallyDeadInstructions(Symbol);
-  }
-
-  std::map<std::pair<int64_t, Type *>, Instruction *> Symbols;
-  std::vector<std::pair<Instruction *, Instruction *>> Loads;
-};
-
 class Prover {
 public:
   Prover(Function &Thread, const abi::memory_argument &Argument, const MemoryUses &Uses)
-      : Thread(Thread), Argument(Argument), Uses(Uses), Words(Thread),
-        Evolution(Opt.functionAnalyses().getResult<ScalarEvolutionAnalysis>(Thread)),
-        Dominators(Opt.functionAnalyses().getResult<DominatorTreeAnalysis>(Thread)) {
-    for (const auto &[Load, Symbol] : Words.Loads)
-      Renaming[Load] = Evolution.getUnknown(Symbol);
-  }
+      : Thread(Thread), Argument(Argument), Uses(Uses), Formulas(Thread), Dominators(Formulas.dominators()) {}
 
   bool run() {
     // The optimiser may have copied the start of a body, and then each copy sees only some indices.
@@ -108,36 +75,15 @@ private:
     return nullptr;
   }
 
-  const SCEV *formulaOf(Value *V) {
-    return SCEVParameterRewriter::rewrite(Evolution.getSCEV(V), Evolution, Renaming);
-  }
-
-  /// Null if the kernel never loads it.
-  const SCEV *wordAt(uint64_t Offset, Type *Kind) {
-    const auto Found = Words.Symbols.find({static_cast<int64_t>(Offset), Kind});
-    return Found == Words.Symbols.end() ? nullptr : Evolution.getUnknown(Found->second);
-  }
-
   /// The element that an iteration stands for, if the loop has an axis for each of the argument's.
   const SCEV *elementOf(const CallInst &Visit, ArrayRef<unsigned> LoopAxes) {
-    Type *Word = Type::getInt64Ty(Thread.getContext());
-    const SCEV *Address = wordAt(Argument.data_offset, PointerType::getUnqual(Thread.getContext()));
+    SmallVector<Value *> Indices;
     for (const auto &[Axis, LoopAxis] : enumerate(LoopAxes)) {
-      const bool Exists = Axis < Argument.rank;
-      const SCEV *Extent = !Exists ? Evolution.getOne(Word)
-                           : Argument.kind == abi::memory_kind::fixed_span
-                               ? Evolution.getConstant(Word, Argument.fixed_extent)
-                               : wordAt(Argument.extents_offset + 8 * Axis, Word);
-      const SCEV *Stride = Exists && Argument.kind == abi::memory_kind::view
-                               ? wordAt(Argument.strides_offset + 8 * Axis, Word)
-                               : Evolution.getOne(Word);
-      if (!Address || !Stride || Extent != formulaOf(Visit.getArgOperand(2 * LoopAxis + 1)))
+      if (Formulas.extentOf(Argument, Axis) != Formulas.of(Visit.getArgOperand(2 * LoopAxis + 1)))
         return nullptr;
-      Address = Evolution.getAddExpr(
-          Address, Evolution.getMulExpr(formulaOf(Visit.getArgOperand(2 * LoopAxis)), Stride,
-                                        Evolution.getConstant(Word, Argument.element_size)));
+      Indices.push_back(Visit.getArgOperand(2 * LoopAxis));
     }
-    return Address;
+    return Formulas.elementOf(Argument, Indices);
   }
 
   bool fillsElement(const CallInst &Visit, const Instruction &Test) {
@@ -155,10 +101,9 @@ private:
       if (Store->getFunction() != &Thread || !Dominators.dominates(&Visit, Store))
         continue;
       const std::optional<uint64_t> Bytes = bytesStoredBy(*Store);
-      const auto *Offset =
-          dyn_cast<SCEVConstant>(Evolution.getMinusSCEV(formulaOf(Address), Element));
+      const std::optional<uint64_t> Offset = Formulas.offsetIn(Element, Address);
       if (Bytes && Offset && !canAvoid(*Store, *Visit.getNextNode(), {&Visit, &Test}))
-        Pieces.emplace(Offset->getAPInt().getZExtValue(), *Bytes);
+        Pieces.emplace(*Offset, *Bytes);
     }
     uint64_t Filled = 0;
     for (const auto &[Offset, Bytes] : Pieces)
@@ -170,11 +115,8 @@ private:
   Function &Thread;
   const abi::memory_argument &Argument;
   const MemoryUses &Uses;
-  const BlockWords Words;
-  Optimiser Opt;
-  ScalarEvolution &Evolution;
+  ElementFormulas Formulas;
   const DominatorTree &Dominators;
-  ValueToSCEVMapTy Renaming;
 };
 
 } // namespace

@@ -10,8 +10,6 @@ using namespace llvm;
 
 namespace kcc::detail {
 
-constexpr uint32_t WarpSize = 32;
-
 static bool isRollCall(const Instruction &I) {
   return primitiveOf(I) == Primitive::Ballot && isa<ConstantInt>(I.getOperand(0)) &&
          !cast<ConstantInt>(I.getOperand(0))->isZero();

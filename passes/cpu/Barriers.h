@@ -11,6 +11,13 @@ namespace kcc::detail {
 /// or an empty string.
 llvm::StringRef inlineBarrierCallers(llvm::Function &Thread);
 
+/// How the warps of a block come to their own waits.
+enum class WarpOrder {
+  Together, ///< All at the same one, like a barrier.
+  OneByOne, ///< Each runs up to the block's next wait before the next warp starts.
+  InTurns,  ///< The code chooses who goes on next. See WarpTurns.h.
+};
+
 /// What splitAtBarriers leaves for wrapInThreadLoops.
 struct Cuts {
   /// Each ends its block, whose one successor starts a region and has no other predecessor.
@@ -19,12 +26,13 @@ struct Cuts {
   llvm::SmallVector<llvm::AllocaInst *> PerThread;
   /// The part of those that hold saved registers, whose addresses go nowhere.
   llvm::SmallVector<llvm::AllocaInst *> Saved;
+  /// The part of those that outlive only waits of a warp that runs alone. 32 copies serve all.
+  llvm::SmallVector<llvm::AllocaInst *> PerLane;
   /// One copy of these serves the block. They are read only at the start of a region.
   llvm::SmallVector<llvm::AllocaInst *> Uniform;
   /// Some threads may return while others go on to a wait.
   bool ThreadsMayLeave = false;
-  /// Threads may wait for their warps at different places, so the code chooses who goes on next.
-  bool TakesTurns = false;
+  WarpOrder Warps = WarpOrder::Together;
   /// Under --check, the table of places, as abi::checked_thread has it. Otherwise null.
   llvm::Value *Places = nullptr;
 };
@@ -32,9 +40,8 @@ struct Cuts {
 /// Cuts a kernel into regions that contain no wait. Needs barriers inlined. Leaves no register
 /// live across a cut, and exchanges as calls on per-thread variables.
 /// Fails, with the function's meaning unchanged, unless all threads that wait for the block at once
-/// provably wait at the same place. Unless \p MayTakeTurns, so must those that wait for their
-/// warps.
-std::optional<Cuts> splitAtBarriers(llvm::Function &Thread, bool MayTakeTurns);
+/// provably wait at the same place, and those that wait for their warps suit an order that is allowed.
+std::optional<Cuts> splitAtBarriers(llvm::Function &Thread, bool MayTakeTurns, bool MayRunOneByOne);
 
 /// Runs each region for all threads of the block before the next one starts.
 /// Returns the bytes of abi::cpu_block::thread_storage that it needs for each thread.

@@ -1,5 +1,7 @@
 #include "passes/cpu/BlendLocalStores.h"
 
+#include "passes/support/Allocas.h"
+
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
@@ -23,9 +25,7 @@ AllocaInst *addMargins(AllocaInst &Old, uint64_t PaddedBytes) {
   IRBuilder<> B(&Old);
   AllocaInst *Padded = B.CreateAlloca(ArrayType::get(B.getInt8Ty(), PaddedBytes));
   Padded->setAlignment(Old.getAlign());
-  for (User *U : make_early_inc_range(Old.users()))
-    if (cast<Instruction>(U)->isLifetimeStartOrEnd())
-      cast<Instruction>(U)->eraseFromParent();
+  eraseLifetimeMarkers(Old);
   Old.replaceAllUsesWith(B.CreateInBoundsPtrAdd(Padded, B.getInt64(Margin)));
   Old.eraseFromParent();
   return Padded;

@@ -2,6 +2,8 @@
 
 #include "passes/common/RollCalls.h"
 #include "passes/common/SmallArrays.h"
+#include "passes/cpu/Exchanges.h"
+#include "passes/cpu/ThreadIndices.h"
 #include "passes/cpu/StrideLoops.h"
 #include "passes/cpu/WatchedLoops.h"
 #include "passes/cpu/simd/Vectorise.h"
@@ -29,6 +31,13 @@ static bool fitsThreadStorage(const Function &Thread) {
   });
 }
 
+static bool mayRunWarpsOneByOne(const Function &Thread, const BlockPlan &Plan) {
+  return Plan.OfLanes != Prospect::None && !Plan.isChecked() && Plan.FixedBlock[0] != 0 &&
+         Plan.FixedBlock[0] % WarpSize == 0 && any_of(instructions(Thread), [](const Instruction &I) {
+           return has(primitiveOf(I), trait::Waits) && !isWaitOfBlock(cast<CallInst>(I));
+         });
+}
+
 void inlineBarrierCallers(Function &Thread, BlockPlan &Plan) {
   if (!waits(Thread))
     return;
@@ -37,18 +46,23 @@ void inlineBarrierCallers(Function &Thread, BlockPlan &Plan) {
     takeGeneralPath(Plan, Obstacle);
 }
 
+void boundPositions(Function &Thread, BlockPlan &Plan) {
+  detail::boundPositions(Thread, Plan.FixedBlock, Plan.HasLikelyShape);
+}
+
 void prepareForLanes(Function &Thread, BlockPlan &Plan) {
   Plan.OfLanes = simd::prepareForLanes(Thread, Plan);
 }
 
 void putThreadsInside(Function &Thread, BlockPlan &Plan) {
-  if (Plan.OfLanes != Prospect::None)
+  // Its barriers would hide races.
+  if (Plan.OfLanes != Prospect::None && !Plan.isChecked())
     putThreadsInsideStrideLoops(Thread, Plan.FixedBlock);
 }
 
 void unrollAndPromote(Function &Thread, BlockPlan &Plan) {
-  // The optimiser might merge two waits that the checker must tell apart.
-  if (Plan.isChecked() || (Plan.Result.Path == BarrierPath::None && Plan.OfLanes == Prospect::None))
+  // The optimiser might merge two waits that the checker must tell apart. Where it does, it has no quick copy.
+  if ((Plan.isChecked() && !Plan.Unwatched.any()) || (Plan.Result.Path == BarrierPath::None && Plan.OfLanes == Prospect::None))
     return;
   Optimiser Opt(Plan.Machine);
   Opt.builder()
@@ -75,10 +89,15 @@ void copyLoopsAlongViews(Function &Thread, BlockPlan &Plan) {
     simd::copyLoopsAlongViews(Thread, Plan);
 }
 
+void separateLanes(Function &Thread, BlockPlan &Plan) {
+  if (mayRunWarpsOneByOne(Thread, Plan))
+    detail::separateLanes(Thread);
+}
+
 void splitAtBarriers(Function &Thread, BlockPlan &Plan) {
   if (Plan.Result.Path == BarrierPath::Loops && !fitsThreadStorage(Thread))
     return takeGeneralPath(Plan, "a local variable is aligned to more than 128 bytes");
-  std::optional<Cuts> Regions = detail::splitAtBarriers(Thread, !Plan.isChecked());
+  std::optional<Cuts> Regions = detail::splitAtBarriers(Thread, !Plan.isChecked(), mayRunWarpsOneByOne(Thread, Plan));
   if (!Regions)
     return takeGeneralPath(
         Plan, Plan.isChecked()
@@ -94,7 +113,7 @@ void splitAtBarriers(Function &Thread, BlockPlan &Plan) {
 }
 
 void wrapInThreadLoops(Function &Thread, BlockPlan &Plan) {
-  Plan.TakesTurns = Plan.Regions.TakesTurns;
+  Plan.Warps = Plan.Regions.Warps;
   Plan.Result.ThreadStorageBytes =
       detail::wrapInThreadLoops(Thread, std::exchange(Plan.Regions, {}), Plan.FixedBlock);
 }

@@ -3,7 +3,7 @@
 
 #include "config/Options.h"
 #include "passes/cpu/Barriers.h"
-#include "passes/ir/Facts.h"
+#include "passes/cpu/SpareWatches.h"
 
 namespace llvm {
 class TargetMachine;
@@ -51,12 +51,15 @@ struct BlockPlan : KernelFacts {
   bool KeepsGangs = false;
   uint32_t GangSize = 1;
   Cuts Regions = {};
-  bool TakesTurns = false; ///< As the regions have it, once they are loops.
+  WarpOrder Warps = WarpOrder::Together; ///< As the regions have it, once they are loops.
   /// The variables that the threads take turns with.
   llvm::SmallVector<llvm::AllocaInst *> Private = {};
 
-  /// The plan of the copy for the kernel's `LikelyBlock`, or null.
-  std::unique_ptr<BlockPlan> ShapedCopy = nullptr;
+  /// The plan of a copy that serves the usual launch, or null.
+  std::unique_ptr<BlockPlan> QuickCopy = nullptr;
+  /// For such a copy: whether it is only for the `LikelyBlock`, and what it does not watch.
+  bool HasLikelyShape = false;
+  Spared Unwatched = {};
 
   bool isChecked() const { return (Flags & abi::checked) != 0; }
 };
@@ -64,6 +67,7 @@ struct BlockPlan : KernelFacts {
 /// The passes of the same names, for a function that has not taken the general path.
 namespace planning {
 void inlineBarrierCallers(llvm::Function &Thread, BlockPlan &Plan);
+void boundPositions(llvm::Function &Thread, BlockPlan &Plan);
 void prepareForLanes(llvm::Function &Thread, BlockPlan &Plan);
 void putThreadsInside(llvm::Function &Thread, BlockPlan &Plan);
 /// Small arrays become registers once their loops are unrolled, and then need no storage.
@@ -72,6 +76,7 @@ void unrollAndPromote(llvm::Function &Thread, BlockPlan &Plan);
 void unrollForLanes(llvm::Function &Thread, BlockPlan &Plan);
 void foldRollCalls(llvm::Function &Thread, BlockPlan &Plan);
 void copyLoopsAlongViews(llvm::Function &Thread, BlockPlan &Plan);
+void separateLanes(llvm::Function &Thread, BlockPlan &Plan);
 void splitAtBarriers(llvm::Function &Thread, BlockPlan &Plan);
 void wrapInThreadLoops(llvm::Function &Thread, BlockPlan &Plan);
 void vectoriseThreadLoops(llvm::Function &Block, BlockPlan &Plan);

@@ -47,7 +47,7 @@ MutableArrayRef<BlockPlan> BlockPlans::of(const DeviceProgram &Program) {
 void BlockPlans::forEachWithLoops(DeviceProgram &Program,
                                   function_ref<void(Function &, BlockPlan &)> Run) {
   for (BlockPlan &Kernel : of(Program))
-    for (BlockPlan *Plan : {Kernel.ShapedCopy.get(), &Kernel})
+    for (BlockPlan *Plan : {Kernel.QuickCopy.get(), &Kernel})
       if (Plan && Plan->Result.Path != BarrierPath::General)
         Run(Program.threadFunction(*Plan), *Plan);
 }
@@ -64,18 +64,29 @@ void BlockPlans::retarget(Module &M) {
   M.setDataLayout(machine().createDataLayout());
 }
 
-void BlockPlans::copyForLikelyBlocks(DeviceProgram &Program) {
+void BlockPlans::addQuickCopies(DeviceProgram &Program) {
   for (BlockPlan &Kernel : of(Program)) {
-    if (Kernel.LikelyBlock[0] == 0 || Kernel.Policy == SimdPolicy::Never ||
-        Kernel.Result.Path != BarrierPath::Loops)
+    const bool GainsFromShape = Kernel.LikelyBlock[0] != 0 && Kernel.Result.Path == BarrierPath::Loops;
+    if (!AnyHasLanes || Kernel.Result.Path == BarrierPath::General ||
+        (!GainsFromShape && !Kernel.isChecked()))
       continue;
     ValueToValueMapTy Unused;
     Function &Copy = *CloneFunction(&Program.threadFunction(Kernel), Unused);
-    Kernel.ShapedCopy = std::make_unique<BlockPlan>(KernelFacts(Kernel), Kernel.Policy,
-                                                    Kernel.Machine, Kernel.Result);
-    Kernel.ShapedCopy->Entry = Copy.getName();
-    Kernel.ShapedCopy->FixedBlock = Kernel.LikelyBlock;
-    foldFixedBlock(Copy, *Kernel.ShapedCopy);
+    const Spared Unwatched = Kernel.isChecked() ? spareWatches(Copy, Kernel) : Spared();
+    if (Kernel.isChecked() && !Unwatched.any()) {
+      Copy.eraseFromParent();
+      continue;
+    }
+    Kernel.QuickCopy = std::make_unique<BlockPlan>(KernelFacts(Kernel), Opts.CpuSimd,
+                                                   Kernel.Machine, Kernel.Result);
+    BlockPlan &Quick = *Kernel.QuickCopy;
+    Quick.Entry = Copy.getName();
+    Quick.Unwatched = Unwatched;
+    if (!GainsFromShape)
+      continue;
+    Quick.FixedBlock = Kernel.LikelyBlock;
+    Quick.HasLikelyShape = true;
+    foldFixedBlock(Copy, Quick);
     // Unless a plain call may choose another shape, the kernel's own code is only a fallback.
     if (Kernel.Policy == SimdPolicy::Auto && !(Kernel.Flags & abi::has_grid_loop))
       Kernel.Policy = SimdPolicy::Never;
@@ -84,10 +95,10 @@ void BlockPlans::copyForLikelyBlocks(DeviceProgram &Program) {
 
 void BlockPlans::dropUselessCopies(DeviceProgram &Program) {
   for (BlockPlan &Kernel : of(Program))
-    if (Kernel.ShapedCopy && (Kernel.Result.Path == BarrierPath::General ||
-                              Kernel.ShapedCopy->Result.Path == BarrierPath::General)) {
-      Program.threadFunction(*Kernel.ShapedCopy).eraseFromParent();
-      Kernel.ShapedCopy.reset();
+    if (Kernel.QuickCopy && (Kernel.Result.Path == BarrierPath::General ||
+                              Kernel.QuickCopy->Result.Path == BarrierPath::General)) {
+      Program.threadFunction(*Kernel.QuickCopy).eraseFromParent();
+      Kernel.QuickCopy.reset();
     }
 }
 
@@ -111,12 +122,12 @@ std::vector<CpuKernel> BlockPlans::results(const DeviceProgram &Program) {
   for (const BlockPlan &Kernel : of(Program)) {
     CpuKernel &Result = Results.emplace_back(Kernel.Result);
     Result.LocalBytes = localBytesOf(Program.threadFunction(Kernel));
-    if (!Kernel.ShapedCopy)
+    if (!Kernel.QuickCopy)
       continue;
-    const CpuKernel &Shaped = Kernel.ShapedCopy->Result;
-    Result.ThreadStorageBytes = std::max(Result.ThreadStorageBytes, Shaped.ThreadStorageBytes);
-    Result.Lanes = Shaped.Lanes;
-    Result.WhyNoLanes = Shaped.WhyNoLanes;
+    const CpuKernel &Quick = Kernel.QuickCopy->Result;
+    Result.ThreadStorageBytes = std::max(Result.ThreadStorageBytes, Quick.ThreadStorageBytes);
+    Result.Lanes = Quick.Lanes;
+    Result.WhyNoLanes = Quick.WhyNoLanes;
   }
   return Results;
 }

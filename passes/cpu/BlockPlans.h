@@ -16,7 +16,7 @@ public:
 
   /// One for each kernel, made at the first call.
   llvm::MutableArrayRef<BlockPlan> of(const DeviceProgram &Program);
-  /// Shaped copies come before their kernels.
+  /// Quick copies come before their kernels.
   void forEachWithLoops(DeviceProgram &Program,
                         llvm::function_ref<void(llvm::Function &, BlockPlan &)> Run);
 
@@ -25,9 +25,9 @@ public:
 
   void retarget(llvm::Module &M);
 
-  /// The code between barriers is short, so it gains most from a constant shape. Needs barriers
-  /// inlined. Adds a copy of each kernel that waits for the shape that it is likely to get.
-  void copyForLikelyBlocks(DeviceProgram &Program);
+  /// Needs barriers inlined. Adds a copy of each kernel that waits for the shape that it is likely to
+  /// get, since the code between barriers is short. Adds one of each checked kernel with fewer watches.
+  void addQuickCopies(DeviceProgram &Program);
   /// Drops each copy that has taken the general path, or whose kernel has.
   void dropUselessCopies(DeviceProgram &Program);
 

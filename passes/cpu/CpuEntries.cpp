@@ -1,5 +1,6 @@
 #include "passes/cpu/CpuEntries.h"
 
+#include "passes/cpu/ThreadIndices.h"
 #include "passes/cpu/simd/Vectorise.h"
 #include "passes/ir/Primitives.h"
 #include "passes/support/Functions.h"
@@ -54,19 +55,32 @@ static void run(IRBuilder<> &B, Function &Body, const BlockPlan &Kernel) {
                  B.getInt32(Kernel.SharedBytes), B.getInt32(Kernel.CpuRunLength), GangSize});
 }
 
+/// Where there is a grid loop, all blocks of a launch agree, since the copy may deal it differently.
+static Value *suits(IRBuilder<> &B, const BlockPlan &Copy, Value &Block) {
+  Value *Fits = B.getTrue();
+  if (const auto [X, Y, Z] = Copy.FixedBlock; Copy.HasLikelyShape)
+    Fits = callPrimitive(
+        B, Primitive::CpuHasShape,
+        {&Block, B.getInt32(X), B.getInt32(Y), B.getInt32(Z), B.getInt32(blocksWithIntIndices(X))});
+  if (const Spared &So = Copy.Unwatched; So.any())
+    Fits = B.CreateAnd(callPrimitive(B, Primitive::CpuMaySpare,
+                                     {&Block, B.getInt64(So.Unwritten), B.getInt64(So.Solitary),
+                                      B.getInt32(So.Shared)}),
+                       Fits);
+  return Fits;
+}
+
 static void addEntry(Module &M, const BlockPlan &Kernel) {
   const bool OwnStacks = Kernel.Result.Path == BarrierPath::General;
   IRBuilder<> B(M.getContext());
   Function &Body = *M.getFunction(Kernel.Entry);
   Function &Runner = addWrapper(B, Body, Kernel, OwnStacks ? 3 : 2);
-  if (const BlockPlan *Copy = Kernel.ShapedCopy.get()) {
-    const auto [X, Y, Z] = Copy->FixedBlock;
-    Value *Fits = callPrimitive(B, Primitive::CpuHasShape,
-                                {Runner.getArg(1), B.getInt32(X), B.getInt32(Y), B.getInt32(Z)});
-    Instruction *Shaped = nullptr, *Other = nullptr;
+  if (const BlockPlan *Copy = Kernel.QuickCopy.get()) {
+    Value *Fits = suits(B, *Copy, *Runner.getArg(1));
+    Instruction *Quick = nullptr, *Other = nullptr;
     SplitBlockAndInsertIfThenElse(B.CreateAnd(simd::askHasLanes(B), Fits), B.GetInsertPoint(),
-                                  &Shaped, &Other);
-    B.SetInsertPoint(Shaped);
+                                  &Quick, &Other);
+    B.SetInsertPoint(Quick);
     run(B, *M.getFunction(Copy->Entry), *Copy);
     B.SetInsertPoint(Other);
   }

@@ -47,6 +47,23 @@ Function &combinerFor(CallInst &Wait, Value &Threads) {
   return F;
 }
 
+/// Emits an exchange of one whole warp as vector code. False if it has no such form.
+bool exchangeInRegisters(IRBuilderBase &B, Primitive Kind, Value &Values, Value &Sources,
+                         Value &Results) {
+  const auto *Table = dyn_cast<GlobalVariable>(&Sources);
+  if (Kind == Primitive::CpuShuffle && !Table)
+    return false;
+  Value *Words = B.CreateLoad(FixedVectorType::get(B.getInt32Ty(), WarpSize), &Values);
+  if (Kind == Primitive::CpuShuffle) {
+    Value *Lanes = B.CreateAnd(const_cast<Constant *>(Table->getInitializer()), WarpSize - 1);
+    Words = B.CreateShuffleVector(Words, PoisonValue::get(Words->getType()), Lanes);
+  } else {
+    Words = B.CreateVectorSplat(WarpSize, B.CreateBitCast(B.CreateIsNotNull(Words), B.getInt32Ty()));
+  }
+  B.CreateStore(Words, &Results);
+  return true;
+}
+
 } // namespace
 
 abi::wait_kind kindOf(const CallInst &Wait) {
@@ -64,13 +81,18 @@ bool isWaitOfBlock(const CallInst &Wait) {
 void performWait(IRBuilderBase &B, CallInst &Wait, Value &Present, Value &Threads,
                  function_ref<Value *(Value *)> ArrayOf) {
   const std::optional<Primitive> Kind = primitiveOf(Wait);
-  const auto Operand = [&](unsigned Index) { return ArrayOf(Wait.getArgOperand(Index)); };
+  const auto Operand = [&](unsigned Index) {
+    Value *Variable = Wait.getArgOperand(Index);
+    return isa<Constant>(Variable) ? Variable : ArrayOf(Variable);
+  };
+  const bool IsWholeWarp = isa<ConstantPointerNull>(Present) && &Threads == B.getInt64(WarpSize);
   if (Kind == Primitive::SyncGrid)
     callPrimitive(B, Primitive::CpuSyncBlocks);
   else if (Kind == Primitive::CpuCombine)
     B.CreateCall(&combinerFor(Wait, Threads),
                  {Operand(Given), Operand(Result), &Present, &Threads});
-  else if (Kind == Primitive::CpuShuffle || Kind == Primitive::CpuBallot)
+  else if ((Kind == Primitive::CpuShuffle || Kind == Primitive::CpuBallot) &&
+ !(IsWholeWarp && exchangeInRegisters(B, *Kind, *Operand(0), *Operand(1), *Operand(2))))
     callPrimitive(
         B, Kind == Primitive::CpuShuffle ? Primitive::CpuShuffleAll : Primitive::CpuBallotAll,
         {Operand(0), Operand(1), Operand(2), &Present, &Threads});

@@ -1,6 +1,8 @@
 #include "passes/cpu/LiveValues.h"
 
+#include "passes/common/Waits.h"
 #include "passes/cpu/Exchanges.h"
+#include "passes/cpu/WarpUniformity.h"
 #include "passes/ir/Primitives.h"
 
 #include <llvm/ADT/MapVector.h>
@@ -152,18 +154,43 @@ struct Crossing {
   Instruction *Value;
   SmallVector<CallInst *> Waits;
   bool Varies;
+  bool IsOfOneWarp;
 };
 
 /// For each per-thread slot, the waits at which it holds a value.
 using Occupancy = MapVector<AllocaInst *, SmallVector<CallInst *>>;
 
 /// A sum that a loop carries from wait to wait then stays where it is.
-AllocaInst *freeSlotFor(const Crossing &C, const Occupancy &Occupied) {
+AllocaInst *freeSlotFor(const Crossing &C, const Occupancy &Occupied, const Cuts &Regions) {
   for (const auto &[Slot, Waits] : Occupied)
-    if (Slot->getAllocatedType() == C.Value->getType() &&
+    if (is_contained(Regions.PerLane, Slot) == C.IsOfOneWarp && Slot->getAllocatedType() == C.Value->getType() &&
         none_of(Waits, [&](CallInst *Wait) { return is_contained(C.Waits, Wait); }))
       return Slot;
   return nullptr;
+}
+
+std::vector<Crossing> findCrossings(Function &Thread, const Divergence &Varying,
+                                    const Cuts &Regions) {
+  std::optional<GoalFlow> ToAnyWait;
+  std::optional<Divergence> InWarp;
+  if (Regions.Warps == WarpOrder::OneByOne)
+    InWarp.emplace(divergenceInWarp(Thread, ToAnyWait.emplace(flowTo(Thread, Regions.Waits)),
+                                    Races::Tolerated));
+  std::vector<Crossing> Crossings;
+  for (Instruction *Value : valuesThatCross(Thread, Regions.Waits)) {
+    Crossing Own{Value, {}, true, false}, Common{Value, {}, false, false},
+        OfWarp{Value, {}, InWarp && InWarp->varies(*Value), true};
+    for (CallInst *Wait : waitsCrossedBy(*Value, Regions.Waits)) {
+      // Warps that take turns may be in different iterations of a loop, except at a block's wait.
+      const bool IsOwn = Varying.varies(*Value) ||
+                         (Regions.Warps == WarpOrder::InTurns && !isWaitOfBlock(*Wait));
+      (isWaitOfOneWarp(*Wait, Regions) ? OfWarp : IsOwn ? Own : Common).Waits.push_back(Wait);
+    }
+    for (const Crossing &Part : {Own, Common, OfWarp})
+      if (!Part.Waits.empty())
+        Crossings.push_back(Part);
+  }
+  return Crossings;
 }
 
 void removeDeadCode(Function &Thread) {
@@ -189,17 +216,7 @@ void preserveAcrossWaits(Function &Thread, Divergence &Varying, Cuts &Regions) {
         (outlivesWait(*Variable, Regions.Waits) || addressCrossesWait(*Variable, Regions.Waits)))
       Regions.PerThread.push_back(Variable);
 
-  std::vector<Crossing> Crossings;
-  for (Instruction *Value : valuesThatCross(Thread, Regions.Waits)) {
-    // Warps that take turns may be in different iterations of a loop, except at a block's wait.
-    Crossing Own{Value, {}, true}, Common{Value, {}, false};
-    for (CallInst *Wait : waitsCrossedBy(*Value, Regions.Waits))
-      (Varying.varies(*Value) || (Regions.TakesTurns && !isWaitOfBlock(*Wait)) ? Own : Common)
-          .Waits.push_back(Wait);
-    for (const Crossing &Part : {Own, Common})
-      if (!Part.Waits.empty())
-        Crossings.push_back(Part);
-  }
+  const std::vector<Crossing> Crossings = findCrossings(Thread, Varying, Regions);
 
   // Between waits the value stays in a register: it is saved just before each, and restored after.
   SmallVector<AllocaInst *> Registers;
@@ -217,12 +234,14 @@ void preserveAcrossWaits(Function &Thread, Divergence &Varying, Cuts &Regions) {
       Registers.push_back(DemoteRegToStack(*C.Value));
     AllocaInst *Register = Registers.back();
     B.SetInsertPoint(Register);
-    AllocaInst *Slot = C.Varies ? freeSlotFor(C, Occupied) : nullptr;
+    AllocaInst *Slot = C.Varies ? freeSlotFor(C, Occupied, Regions) : nullptr;
     if (!Slot) {
       Slot = B.CreateAlloca(Kind, nullptr, C.Value->getName() + ".slot");
       (C.Varies ? Regions.PerThread : Regions.Uniform).push_back(Slot);
       if (C.Varies)
         Regions.Saved.push_back(Slot);
+      if (C.Varies && C.IsOfOneWarp)
+        Regions.PerLane.push_back(Slot);
     }
     if (C.Varies)
       append_range(Occupied[Slot], C.Waits);

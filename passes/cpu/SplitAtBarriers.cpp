@@ -3,7 +3,9 @@
 #include "passes/cpu/Barriers.h"
 #include "passes/cpu/Exchanges.h"
 #include "passes/cpu/LiveValues.h"
+#include "passes/cpu/ThreadIndices.h"
 #include "passes/cpu/WarpTurns.h"
+#include "passes/cpu/WarpUniformity.h"
 #include "passes/ir/CombineFlags.h"
 #include "passes/ir/Primitives.h"
 
@@ -27,23 +29,33 @@ static void separateVariables(Function &Thread) {
 /// Each thread leaves its operands in variables; between two regions one call serves the block.
 static void passOperandsInMemory(Function &Thread, Divergence &Varying, Cuts &Regions) {
   IRBuilder<> B(Thread.getEntryBlock().getTerminator());
-  std::map<std::pair<Type *, unsigned>, Value *> Variables;
+  std::map<std::tuple<Type *, unsigned, bool>, AllocaInst *> Variables;
   for (CallInst *&Wait : Regions.Waits) {
     Type *Word = Wait->getType();
     if (Word->isVoidTy())
       continue;
     enum : unsigned { Given, Lane, Taken };
-    const auto Variable = [&](unsigned Role) {
-      Value *&Known = Variables[{Word, Role}];
-      if (!Known)
-        Known = IRBuilder<>(Thread.getEntryBlock().getTerminator())
-                    .CreateAlloca(Word, nullptr, "exchange");
+    const bool IsOfOneWarp = isWaitOfOneWarp(*Wait, Regions);
+    const auto Variable = [&](unsigned Role) -> Value * {
+      AllocaInst *&Known = Variables[{Word, Role, IsOfOneWarp}];
+      if (Known)
+        return Known;
+      Known = IRBuilder<>(Thread.getEntryBlock().getTerminator())
+                  .CreateAlloca(Word, nullptr, "exchange");
+      if (IsOfOneWarp)
+        Regions.PerLane.push_back(Known);
       return Known;
     };
     const std::optional<Primitive> Kind = primitiveOf(*Wait);
     B.SetInsertPoint(Wait);
     B.CreateStore(Wait->getArgOperand(0), Variable(Given));
-    if (Kind == Primitive::Shuffle)
+    Constant *Sources = Kind == Primitive::Shuffle && IsOfOneWarp
+                            ? valuesInLanes(*Wait->getArgOperand(1))
+                            : nullptr;
+    if (Sources)
+      Sources = new GlobalVariable(*Thread.getParent(), Sources->getType(), /*isConstant=*/true,
+                                   GlobalValue::PrivateLinkage, Sources, "kcc.sources");
+    else if (Kind == Primitive::Shuffle)
       B.CreateStore(Wait->getArgOperand(1), Variable(Lane));
     CallInst *Exchange = nullptr;
     if (has(Kind, trait::Combines)) {
@@ -55,7 +67,7 @@ static void passOperandsInMemory(Function &Thread, Divergence &Varying, Cuts &Re
     } else {
       Exchange = callPrimitive(
           B, Kind == Primitive::Shuffle ? Primitive::CpuShuffle : Primitive::CpuBallot,
-          {Variable(Given), Variable(Lane), Variable(Taken)});
+          {Variable(Given), Sources ? Sources : Variable(Lane), Variable(Taken)});
     }
     B.SetInsertPoint(Wait->getParent()->getSingleSuccessor()->begin());
     Value *Result = B.CreateLoad(Word, Variable(Taken));
@@ -65,7 +77,7 @@ static void passOperandsInMemory(Function &Thread, Divergence &Varying, Cuts &Re
   }
 }
 
-std::optional<Cuts> splitAtBarriers(Function &Thread, bool MayTakeTurns) {
+std::optional<Cuts> splitAtBarriers(Function &Thread, bool MayTakeTurns, bool MayRunOneByOne) {
   removeUnreachableBlocks(Thread);
   separateVariables(Thread);
   Cuts Regions;
@@ -80,17 +92,27 @@ std::optional<Cuts> splitAtBarriers(Function &Thread, bool MayTakeTurns) {
   };
   if (any_of(Regions.Waits, IsOpen))
     return std::nullopt;
-  GoalFlow ToWait = flowTo(Thread, Regions.Waits);
-  Regions.TakesTurns = !waitsTogether(Thread, ToWait);
-  if (Regions.TakesTurns) {
-    ToWait = flowTo(Thread, to_vector(make_filter_range(Regions.Waits, [](CallInst *Wait) {
-                      return isWaitOfBlock(*Wait);
-                    })));
-    if (!MayTakeTurns || Regions.Waits.size() > turns::MostWaits || !waitsTogether(Thread, ToWait))
-      return std::nullopt;
-  }
+  const GoalFlow ToAnyWait = flowTo(Thread, Regions.Waits);
+  if (MayRunOneByOne && !mayPoll(Thread) &&
+      divergenceInWarp(Thread, ToAnyWait, Races::Ignored).alwaysRejoins())
+    Regions.Warps = WarpOrder::OneByOne;
+  else if (!waitsTogether(Thread, ToAnyWait))
+    Regions.Warps = WarpOrder::InTurns;
+  if (Regions.Warps == WarpOrder::InTurns &&
+      (!MayTakeTurns || Regions.Waits.size() > turns::MostWaits))
+    return std::nullopt;
+
+  const GoalFlow ToWait =
+      flowTo(Thread, to_vector(make_filter_range(Regions.Waits, [&](CallInst *Wait) {
+               return Regions.Warps == WarpOrder::Together || isWaitOfBlock(*Wait);
+             })));
+  if (Regions.Warps != WarpOrder::Together && !waitsTogether(Thread, ToWait))
+    return std::nullopt;
   Divergence Varying(ToWait, divergenceSeeds(Thread, Races::Tolerated));
-  Regions.ThreadsMayLeave = Regions.TakesTurns || threadsMayLeave(Thread, ToWait, Varying);
+  Regions.ThreadsMayLeave =
+      Regions.Warps == WarpOrder::InTurns || threadsMayLeave(Thread, ToWait, Varying) ||
+      (Regions.Warps == WarpOrder::OneByOne &&
+       threadsMayLeave(Thread, ToAnyWait, divergenceInWarp(Thread, ToAnyWait, Races::Tolerated)));
   passOperandsInMemory(Thread, Varying, Regions);
   preserveAcrossWaits(Thread, Varying, Regions);
   return Regions;

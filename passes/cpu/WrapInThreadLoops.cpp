@@ -2,7 +2,9 @@
 #include "passes/cpu/Exchanges.h"
 #include "passes/cpu/InterleaveRows.h"
 #include "passes/cpu/LoopHints.h"
+#include "passes/cpu/RegionCopy.h"
 #include "passes/cpu/SharedMemory.h"
+#include "passes/cpu/ThreadArrays.h"
 #include "passes/cpu/WarpTurns.h"
 #include "passes/ir/Primitives.h"
 #include "passes/support/Functions.h"
@@ -11,8 +13,6 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -41,15 +41,6 @@ struct CountedLoop {
   }
 };
 
-/// The time of LLVM's vectoriser grows with the square of their number.
-bool hasManyAccesses(ArrayRef<BasicBlock *> Body) {
-  constexpr ptrdiff_t Many = 400;
-  ptrdiff_t Count = 0;
-  for (const BasicBlock *Block : Body)
-    Count += count_if(*Block, IsaPred<LoadInst, StoreInst>);
-  return Count > Many;
-}
-
 /// These are facts about one thread and one call. Once barriers are loops, they would let an access
 /// move past another thread's, or past the same thread's in another copy of the region.
 void forgetAliasScopes(Function &Thread) {
@@ -61,6 +52,23 @@ void forgetAliasScopes(Function &Thread) {
       I.setMetadata(LLVMContext::MD_noalias, nullptr);
     }
 }
+
+BasicBlock &regionAfter(CallInst &Wait) { return *Wait.getParent()->getSingleSuccessor(); }
+
+/// The threads that all finish a region before any starts the next: the block, or one warp.
+struct Team {
+  Value *Threads = nullptr;
+  Value *Running = nullptr; ///< A byte for each thread; null if they all return together.
+  BasicBlock *Done = nullptr;
+  SmallVector<BasicBlock *> AfterWait = {};
+  /// The same where no thread can be missing. Null if that saves nothing.
+  SmallVector<BasicBlock *> AfterWaitOfAll = {};
+
+  /// Null for the block. For a warp, its row and its first thread there.
+  Value *Row = nullptr, *WarpStart = nullptr;
+  /// For a warp, the region with which it starts, and the code before the first warp.
+  BasicBlock *FirstRegion = nullptr, *BeforeAll = nullptr;
+};
 
 class BlockBuilder {
 public:
@@ -79,54 +87,54 @@ public:
     if (DISubprogram *Scope = Thread.getSubprogram())
       B.SetCurrentDebugLocation(DILocation::get(B.getContext(), 0, 0, Scope));
     Reached = B.CreateAlloca(B.getInt32Ty(), nullptr, "reached");
+    if (Regions.Warps == WarpOrder::OneByOne)
+      ReachedByWarps = B.CreateAlloca(B.getInt32Ty(), nullptr, "reached.by.warps");
     measureBlock(FixedBlock);
-    const uint64_t StorageBytes =
-        placePerThreadVariables(keepsMemoryOnStack(FixedBlock) ? 32 * 1024 : 0);
+    ThreadArrays Storage(B, Regions, *Block.Threads, keepsMemoryOnStack(FixedBlock));
+    Arrays = &Storage;
+    Block.Running = Regions.ThreadsMayLeave ? Storage.addOnes() : nullptr;
+    Parts = takesTurns() ? Storage.addBytes() : nullptr;
 
     if (Regions.Places)
       callPrimitive(B, Primitive::CpuWatchBlock, Regions.Places);
     BasicBlock *First = newBlock("region");
     B.CreateBr(First);
-    B.SetInsertPoint(Done = newBlock("done"));
+    B.SetInsertPoint(Block.Done = newBlock("done"));
     tellChecker(abi::wait_kind::ballot); // It orders nothing, but ends the block after a finding.
     B.CreateRetVoid();
-    for (size_t I = 0; I < Regions.Waits.size(); ++I)
-      AfterWait.push_back(newBlock("region"));
-    for (const CallInst *Wait : Regions.Waits) {
-      const bool HasShortCut = Running && (!Regions.TakesTurns || isWaitOfBlock(*Wait));
-      AfterWaitOfAll.push_back(HasShortCut ? newBlock("all") : nullptr);
-    }
-    if (Regions.TakesTurns)
+    for (const CallInst *Wait : Regions.Waits)
+      addEntries(Block, isWaitOfBlock(*Wait) || Regions.Warps != WarpOrder::OneByOne,
+                 isWaitOfBlock(*Wait) || !takesTurns());
+    if (takesTurns())
       addChoiceOfTurn(Entry);
     B.SetInsertPoint(First);
-    addLoops(*Start, Takers::All);
-    for (const auto &[Wait, Block, OfAll] : zip_equal(Regions.Waits, AfterWait, AfterWaitOfAll)) {
-      B.SetInsertPoint(Block);
-      addRegionAfter(*Wait, OfAll);
-    }
+    if (runsByWarps(*Start))
+      addLoopOverWarps(*Start, Takers::All);
+    else
+      addLoops(Block, *Start, Takers::All);
+    for (const size_t Wait : seq(Regions.Waits.size()))
+      if (Block.AfterWait[Wait])
+        addRegionAfter(Block, Wait);
     EliminateUnreachableBlocks(Thread);
     for (AllocaInst *Variable : Regions.PerThread)
       Variable->eraseFromParent();
-    return StorageBytes;
+    return Storage.storageBytes();
   }
 
 private:
   /// Which threads run a region.
   enum class Takers { All, Running, Chosen };
 
-  /// The branches by which a thread leaves a region, with the numbers of the waits.
-  struct Ends {
-    SmallVector<std::pair<size_t, Instruction *>> Waits;
-    SmallVector<Instruction *> Returns;
-  };
-
-  struct ThreadArray {
-    Value *Base;
-    Type *Element;
-  };
+  bool takesTurns() const { return Regions.Warps == WarpOrder::InTurns; }
 
   BasicBlock *newBlock(const Twine &Name) {
     return BasicBlock::Create(B.getContext(), Name, &Thread);
+  }
+
+  void addEntries(Team &Who, bool IsNeeded, bool HasShortCut) {
+    Who.AfterWait.push_back(IsNeeded ? newBlock("region") : nullptr);
+    Who.AfterWaitOfAll.push_back(IsNeeded && HasShortCut && Who.Running ? newBlock("all")
+                                                                        : nullptr);
   }
 
   void tellChecker(abi::wait_kind Kind) {
@@ -141,44 +149,7 @@ private:
         Extent[Axis] = callPrimitive(B, Primitive::BlockDim, B.getInt32(Axis));
     }
     Rows = B.CreateNUWMul(Extent[1], Extent[2]);
-    Threads = B.CreateZExt(B.CreateNUWMul(Rows, Extent[0]), B.getInt64Ty());
-  }
-
-  /// One array for each variable, so that neighbouring threads have neighbouring elements.
-  uint64_t placePerThreadVariables(uint64_t RoomOnStack) {
-    constexpr int64_t Granule = 128; // See abi::cpu_block::thread_storage.
-    Value *Capacity = B.CreateAnd(B.CreateAdd(Threads, B.getInt64(Granule - 1)), -Granule);
-    uint64_t Bytes = 0;
-    const auto Place = [&](Type *Element) {
-      const uint64_t Size = Thread.getDataLayout().getTypeAllocSize(Element);
-      // On the stack, LLVM can tell the array from all other memory.
-      if (const auto *Fixed = dyn_cast<ConstantInt>(Capacity);
-          Fixed && Fixed->getZExtValue() * Size < RoomOnStack) {
-        RoomOnStack -= Fixed->getZExtValue() * Size;
-        return ThreadArray{addBlockVariable(Thread, Fixed->getZExtValue() * Size, Align(Granule)),
-                           Element};
-      }
-      Value *Storage = callPrimitive(B, Primitive::CpuThreadStorage);
-      Value *Base = B.CreateInBoundsPtrAdd(Storage, B.CreateMul(Capacity, B.getInt64(Bytes)));
-      Bytes += Size;
-      return ThreadArray{Base, Element};
-    };
-    for (AllocaInst *Variable : Regions.PerThread) {
-      const uint64_t Size =
-          Variable->getAllocationSize(Thread.getDataLayout()).value_or(TypeSize::getZero());
-      Arrays[Variable] = Place(ArrayType::get(B.getInt8Ty(), alignTo(Size, Variable->getAlign())));
-      for (User *U : make_early_inc_range(Variable->users()))
-        if (isa<LifetimeIntrinsic>(U))
-          cast<Instruction>(U)->eraseFromParent();
-    }
-    if (Regions.ThreadsMayLeave) {
-      Running = Place(B.getInt8Ty()).Base;
-      B.CreateMemSet(Running, B.getInt8(0), Capacity, Align(Granule));
-      B.CreateMemSet(Running, B.getInt8(1), Threads, Align(Granule));
-    }
-    if (Regions.TakesTurns)
-      Parts = Place(B.getInt8Ty()).Base;
-    return Bytes;
+    Block.Threads = B.CreateZExt(B.CreateNUWMul(Rows, Extent[0]), B.getInt64Ty());
   }
 
   void addChoiceOfTurn(BasicBlock &Entry) {
@@ -186,215 +157,225 @@ private:
     Turn = B.CreateAlloca(B.getInt32Ty(), nullptr, "turn");
     B.CreateStore(B.getInt32(turns::Done), Turn);
     B.SetInsertPoint(ChoiceOfTurn = newBlock("turn"));
-    Value *Next = callPrimitive(
-        B, Primitive::CpuNextTurn,
-        {Running, Parts, Threads, tableOfWaits(Regions.Waits), B.CreateLoad(B.getInt32Ty(), Turn)});
+    Value *Next = callPrimitive(B, Primitive::CpuNextTurn,
+                                {Block.Running, Parts, Block.Threads, tableOfWaits(Regions.Waits),
+                                 B.CreateLoad(B.getInt32Ty(), Turn)});
     B.CreateStore(Next, Turn);
-    SwitchInst *Dispatch = B.CreateSwitch(B.CreateAnd(Next, turns::NumberBits), Done);
-    for (const auto &[Number, Region] : enumerate(AfterWait))
+    SwitchInst *Dispatch = B.CreateSwitch(B.CreateAnd(Next, turns::NumberBits), Block.Done);
+    for (const auto &[Number, Region] : enumerate(Block.AfterWait))
       Dispatch->addCase(B.getInt32(Number), Region);
   }
 
-  std::optional<size_t> waitThatEnds(const BasicBlock &Block) const {
-    const auto *Found = find(Regions.Waits, Block.getTerminator()->getPrevNode());
-    return Found == Regions.Waits.end() ? std::nullopt
-                                        : std::optional(Found - Regions.Waits.begin());
+  /// The waits that a thread may reach from \p Start, up to the first that is the block's.
+  SmallSetVector<size_t, 8> waitsAhead(BasicBlock &Start) const {
+    SmallSetVector<size_t, 8> Found;
+    const auto Follow = [&](BasicBlock &From) {
+      for (const BasicBlock *Part : regionFrom(From, Regions))
+        if (const std::optional<size_t> Wait = waitThatEnds(*Part, Regions))
+          Found.insert(*Wait);
+    };
+    Follow(Start);
+    for (size_t Next = 0; Next < Found.size(); ++Next)
+      if (CallInst &Wait = *Regions.Waits[Found[Next]]; !isWaitOfBlock(Wait))
+        Follow(regionAfter(Wait));
+    return Found;
   }
 
-  void addRegionAfter(CallInst &Wait, BasicBlock *OfAll) {
-    BasicBlock &Start = *Wait.getParent()->getSingleSuccessor();
+  bool runsByWarps(BasicBlock &Start) const {
+    return Regions.Warps == WarpOrder::OneByOne && !all_of(waitsAhead(Start), [&](size_t Wait) {
+             return isWaitOfBlock(*Regions.Waits[Wait]);
+           });
+  }
+
+  /// Each warp runs from \p Start to the next wait of the block, before the next warp begins.
+  void addLoopOverWarps(BasicBlock &Start, Takers Who) {
+    B.CreateStore(B.getInt32(Regions.Waits.size()), ReachedByWarps);
+    Team Warp{.Threads = B.getInt64(WarpSize),
+              .Done = newBlock("next.warp"),
+              .FirstRegion = &Start,
+              .BeforeAll = B.GetInsertBlock()};
+    const CountedLoop Warps(B, "warps");
+    Value *First = B.CreateNUWMul(Warps.Index, B.getInt32(WarpSize));
+    Value *InRow = B.CreateUDiv(Extent[0], B.getInt32(WarpSize));
+    Warp.Row = B.CreateUDiv(Warps.Index, InRow);
+    Warp.WarpStart = B.CreateNUWMul(B.CreateURem(Warps.Index, InRow), B.getInt32(WarpSize));
+    Warp.Running = Block.Running ? B.CreateInBoundsPtrAdd(Block.Running, First) : nullptr;
+    const SmallSetVector<size_t, 8> Ahead = waitsAhead(Start);
+    for (const auto &[Number, Wait] : enumerate(Regions.Waits))
+      addEntries(Warp, Ahead.contains(Number), !isWaitOfBlock(*Wait));
+    if (Who == Takers::Running)
+      addPartialLoops(Warp, Start);
+    addLoops(Warp, Start, Takers::All);
+    for (const size_t Wait : Ahead)
+      if (!isWaitOfBlock(*Regions.Waits[Wait]))
+        addRegionAfter(Warp, Wait);
+
+    B.SetInsertPoint(Warp.Done);
+    keepAsItIs(*Warps.close(B, B.CreateNUWMul(InRow, Rows)));
+    SwitchInst *Dispatch = B.CreateSwitch(B.CreateLoad(B.getInt32Ty(), ReachedByWarps), Block.Done);
+    for (const size_t Wait : Ahead)
+      if (isWaitOfBlock(*Regions.Waits[Wait])) {
+        Dispatch->addCase(B.getInt32(Wait), Block.AfterWait[Wait]);
+        B.SetInsertPoint(Warp.AfterWait[Wait]);
+        B.CreateStore(B.getInt32(Wait), ReachedByWarps);
+        B.CreateBr(Warp.Done);
+      }
+  }
+
+  void addRegionAfter(const Team &Who, size_t Number) {
+    CallInst &Wait = *Regions.Waits[Number];
+    BasicBlock &Start = regionAfter(Wait);
     const auto Exchange = [&](Value *Present) {
       tellChecker(kindOf(Wait));
-      performWait(B, Wait, Present ? *Present : *ConstantPointerNull::get(B.getPtrTy()), *Threads,
-                  [&](Value *Variable) { return Arrays[cast<AllocaInst>(Variable)].Base; });
+      performWait(B, Wait, Present ? *Present : *ConstantPointerNull::get(B.getPtrTy()),
+                  *Who.Threads, [&](Value *Variable) { return Arrays->of(Variable); });
     };
-    if (Regions.TakesTurns && !isWaitOfBlock(Wait)) {
+    B.SetInsertPoint(Who.AfterWait[Number]);
+    if (takesTurns() && !isWaitOfBlock(Wait)) {
       BasicBlock *Exchanges = newBlock("exchange"), *GoesOn = newBlock("");
       Value *Before = B.CreateAnd(B.CreateLoad(B.getInt32Ty(), Turn), turns::HasExchanged);
       B.CreateCondBr(B.CreateIsNull(Before), Exchanges, GoesOn);
       B.SetInsertPoint(Exchanges);
       Exchange(Parts);
       B.SetInsertPoint(B.CreateBr(GoesOn)->getSuccessor(0));
-      return addLoops(Start, Takers::Chosen);
+      return addLoops(Who, Start, Takers::Chosen);
     }
-    Exchange(Running);
-    if (Running) {
-      // Usually only a grid's last block loses threads, and the others need not test each one.
-      BasicBlock *Whole = newBlock("whole"), *Partial = newBlock("partial");
-      B.CreateCondBr(callPrimitive(B, Primitive::CpuAllRunning, {Running, Threads}), Whole,
-                     Partial);
-      B.SetInsertPoint(Partial);
-      addLoops(Start, Takers::Running);
-      B.SetInsertPoint(OfAll);
+    Exchange(Who.Running);
+    const bool IsByWarps = !Who.WarpStart && runsByWarps(Start);
+    if (Who.Running) {
+      if (!IsByWarps)
+        addPartialLoops(Who, Start);
+      BasicBlock *Whole = B.CreateBr(newBlock("whole"))->getSuccessor(0);
+      B.SetInsertPoint(Who.AfterWaitOfAll[Number]);
       Exchange(nullptr);
       B.SetInsertPoint(B.CreateBr(Whole)->getSuccessor(0));
     }
-    addLoops(Start, Takers::All);
+    if (IsByWarps)
+      addLoopOverWarps(Start, Who.Running ? Takers::Running : Takers::All);
+    else
+      addLoops(Who, Start, Takers::All);
   }
 
-  void addLoops(BasicBlock &Start, Takers Who) {
+  /// Usually only a grid's last block loses threads, and the others need not test each one. The
+  /// builder goes on where none is missing.
+  void addPartialLoops(const Team &Who, BasicBlock &Start) {
+    BasicBlock *Whole = newBlock(""), *Partial = newBlock("partial");
+    B.CreateCondBr(callPrimitive(B, Primitive::CpuAllRunning, {Who.Running, Who.Threads}), Whole,
+                   Partial);
+    B.SetInsertPoint(Partial);
+    addLoops(Who, Start, Takers::Running);
+    B.SetInsertPoint(Whole);
+  }
+
+  Value *widthFor(const Team &Who, Takers Which) {
+    Value *Width = Who.WarpStart ? B.getInt32(WarpSize) : Extent[0];
+    if (Which == Takers::All)
+      return Width;
+    Value *End = callPrimitive(B, Primitive::CpuRunningEnd,
+                               {Which == Takers::Chosen ? Parts : Who.Running, Who.Threads});
+    if (Which == Takers::Chosen) // Whole warps are whole gangs.
+      End = B.CreateAnd(B.CreateAdd(End, B.getInt32(WarpSize - 1)), ~(WarpSize - 1));
+    return B.CreateBinaryIntrinsic(Intrinsic::umin, Width, End);
+  }
+
+  void addLoops(const Team &Who, BasicBlock &Start, Takers Which) {
     B.CreateStore(B.getInt32(Regions.Waits.size()), Reached);
-    Value *Width = Extent[0];
-    if (Who == Takers::Running)
-      Width = B.CreateBinaryIntrinsic(
-          Intrinsic::umin, Width, callPrimitive(B, Primitive::CpuRunningEnd, {Running, Threads}));
-    if (Who == Takers::Chosen) { // Whole warps are whole gangs.
-      Value *End = callPrimitive(B, Primitive::CpuRunningEnd, {Parts, Threads});
-      Width = B.CreateBinaryIntrinsic(Intrinsic::umin, Width,
-                                      B.CreateAnd(B.CreateAdd(End, B.getInt32(31)), ~31U));
-    }
-    BasicBlock *Before = B.GetInsertBlock();
-    const CountedLoop Row(B, "rows"), X(B, "threads");
-    Value *Index[] = {X.Index, B.CreateURem(Row.Index, Extent[1]),
-                      B.CreateUDiv(Row.Index, Extent[1])};
+    Value *Width = widthFor(Who, Which);
+    BasicBlock *Before = &Start == Who.FirstRegion ? Who.BeforeAll : B.GetInsertBlock();
+    std::optional<CountedLoop> OverRows;
+    Value *Row = Who.WarpStart ? Who.Row : OverRows.emplace(B, "rows").Index;
+    const CountedLoop X(B, "threads");
+    Value *Index[] = {Who.WarpStart ? B.CreateNUWAdd(Who.WarpStart, X.Index) : X.Index,
+                      B.CreateURem(Row, Extent[1]), B.CreateUDiv(Row, Extent[1])};
     callPrimitive(B, Primitive::CpuEnterThread, Index);
     Value *Linear =
-        B.CreateZExt(B.CreateNUWAdd(B.CreateNUWMul(Row.Index, Extent[0]), X.Index), B.getInt64Ty());
+        B.CreateZExt(B.CreateNUWAdd(B.CreateNUWMul(Row, Extent[0]), Index[0]), B.getInt64Ty());
     ValueToValueMapTy Copy;
-    for (AllocaInst *Variable : Regions.PerThread)
-      Copy[Variable] = B.CreateInBoundsGEP(Arrays[Variable].Element, Arrays[Variable].Base, Linear);
-    Value *IsRunning = Running ? B.CreateInBoundsPtrAdd(Running, Linear) : nullptr;
+    Arrays->pickElements(Linear, Who.WarpStart ? B.CreateZExt(X.Index, B.getInt64Ty()) : Linear,
+                         Copy);
+    Value *IsRunning = Block.Running ? B.CreateInBoundsPtrAdd(Block.Running, Linear) : nullptr;
 
     BasicBlock *NextThread = newBlock("next");
-    Ends Found;
-    SmallVector<BasicBlock *> Body = copyRegion(Start, Copy, *NextThread, Found);
-    const bool StayTogether = Running && Who == Takers::All && keepsTogether(Found);
-    noteEnds(Found, StayTogether ? nullptr : IsRunning);
+    RegionCopy Region(Start, Regions, Copy, *NextThread);
+    const bool StayTogether = Who.Running && Which == Takers::All && keepsTogether(Who, Region);
+    // Other warps may still go on to a wait.
+    noteEnds(Region, StayTogether && !Who.WarpStart ? nullptr : IsRunning);
     Value *Takes = nullptr;
-    if (Who == Takers::Running)
+    if (Which == Takers::Running)
       Takes = B.CreateIsNotNull(B.CreateLoad(B.getInt8Ty(), IsRunning));
-    else if (Who == Takers::Chosen)
+    else if (Which == Takers::Chosen)
       Takes = B.CreateICmpEQ(B.CreateLoad(B.getInt8Ty(), B.CreateInBoundsPtrAdd(Parts, Linear)),
                              B.getInt8(turns::GoesOn));
-    B.Insert(Takes ? BranchInst::Create(Body.front(), NextThread, Takes)
-                   : BranchInst::Create(Body.front()));
-    dropUnchangedSaves(Body, Copy);
+    B.Insert(Takes ? BranchInst::Create(Region.Body.front(), NextThread, Takes)
+                   : BranchInst::Create(Region.Body.front()));
     // The first thread saves the next values before the second has read these.
-    for (Instruction &I : make_early_inc_range(*Body.front()))
+    for (Instruction &I : make_early_inc_range(*Region.Body.front()))
       if (isa<LoadInst>(I) && is_contained(Regions.Uniform, I.getOperand(0)))
         I.moveBefore(Before->getTerminator()->getIterator());
-    useLoopIndices(Body, Index);
-    Body.push_back(X.Index->getParent());
+    Region.useIndices(Index, Who.WarpStart);
+    Region.Body.push_back(X.Index->getParent());
 
     B.SetInsertPoint(NextThread);
     BranchInst *Latch = X.close(B, Width);
-    if (Who == Takers::Running)
+    if (Which == Takers::Running)
       keepAsItIs(*Latch);
-    else if (hasManyAccesses(Body))
+    else if (Region.hasManyAccesses())
       annotate(*Latch, "llvm.loop.vectorize.enable", ConstantAsMetadata::get(B.getFalse()));
-    else
-      markParallel(Body, *Latch);
-    BranchInst *NextRow = Row.close(B, Rows);
+    else if (!HasPrivateVariables) // Threads take turns with those.
+      Region.markParallel(*Latch);
+    if (OverRows)
+      closeRows(*OverRows);
+    goOn(Who, Region, Which, StayTogether);
+  }
+
+  void closeRows(const CountedLoop &OverRows) {
+    BranchInst *NextRow = OverRows.close(B, Rows);
     if (!HasPrivateVariables && !HasAtomics && !Regions.Places && isa<Constant>(Rows) &&
         Rows != B.getInt32(1)) {
       annotate(*NextRow, RowsHint);
       keepAsItIs(*NextRow);
     }
+  }
+
+  void goOn(const Team &Who, const RegionCopy &Region, Takers Which, bool StayTogether) {
     // Warps that met at one wait, and that have only one to go to, can keep their turn.
-    if (Who == Takers::Chosen && Found.Returns.empty() && Found.Waits.size() == 1 &&
-        !AfterWaitOfAll[Found.Waits[0].first]) {
+    if (Which == Takers::Chosen && Region.Returns.empty() && Region.Waits.size() == 1 &&
+        !Who.AfterWaitOfAll[Region.Waits[0].first]) {
       Value *Parted = B.CreateAnd(B.CreateLoad(B.getInt32Ty(), Turn),
                                   turns::HasExchanged | turns::OthersFollow);
-      B.CreateCondBr(B.CreateIsNull(Parted), AfterWait[Found.Waits[0].first], ChoiceOfTurn);
+      B.CreateCondBr(B.CreateIsNull(Parted), Who.AfterWait[Region.Waits[0].first], ChoiceOfTurn);
       return;
     }
     if (ChoiceOfTurn && !StayTogether) {
       B.CreateBr(ChoiceOfTurn);
       return;
     }
-    SwitchInst *Dispatch = B.CreateSwitch(B.CreateLoad(B.getInt32Ty(), Reached), Done);
-    for (const size_t Wait : make_first_range(Found.Waits))
-      Dispatch->addCase(B.getInt32(Wait), (StayTogether ? AfterWaitOfAll : AfterWait)[Wait]);
+    SwitchInst *Dispatch = B.CreateSwitch(B.CreateLoad(B.getInt32Ty(), Reached), Who.Done);
+    for (const size_t Wait : make_first_range(Region.Waits))
+      Dispatch->addCase(B.getInt32(Wait), StayTogether && Who.AfterWaitOfAll[Wait]
+                                              ? Who.AfterWaitOfAll[Wait]
+                                              : Who.AfterWait[Wait]);
   }
 
   /// Whether threads that all start a region also end it at one place.
-  bool keepsTogether(const Ends &Found) const {
-    if (!Found.Returns.empty())
-      return Found.Waits.empty();
-    return !Regions.TakesTurns || (Found.Waits.size() == 1 && AfterWaitOfAll[Found.Waits[0].first]);
+  bool keepsTogether(const Team &Who, const RegionCopy &Region) const {
+    if (!Region.Returns.empty())
+      return Region.Waits.empty();
+    return !takesTurns() || (Region.Waits.size() == 1 && Who.AfterWaitOfAll[Region.Waits[0].first]);
   }
 
   /// Without \p IsRunning, one variable speaks for all threads.
-  void noteEnds(const Ends &Found, Value *IsRunning) const {
-    for (const auto &[Wait, Last] : Found.Waits) {
+  void noteEnds(const RegionCopy &Region, Value *IsRunning) const {
+    for (const auto &[Wait, Last] : Region.Waits) {
       IRBuilder<> End(Last);
-      if (Regions.TakesTurns && IsRunning)
+      if (takesTurns() && IsRunning)
         End.CreateStore(End.getInt8(Wait + 1), IsRunning);
       else
         End.CreateStore(End.getInt32(Wait), Reached);
     }
-    for (Instruction *Last : IsRunning ? ArrayRef(Found.Returns) : ArrayRef<Instruction *>())
+    for (Instruction *Last : IsRunning ? ArrayRef(Region.Returns) : ArrayRef<Instruction *>())
       IRBuilder<>(Last).CreateStore(ConstantInt::get(Type::getInt8Ty(Last->getContext()), 0),
                                     IsRunning);
-  }
-
-  /// Copies what a thread runs from \p Start up to its next wait or its return.
-  SmallVector<BasicBlock *> copyRegion(BasicBlock &Start, ValueToValueMapTy &Copy,
-                                       BasicBlock &NextThread, Ends &Found) {
-    SetVector<BasicBlock *> Originals;
-    Originals.insert(&Start);
-    SmallVector<BasicBlock *> Body;
-    for (size_t Next = 0; Next < Originals.size(); ++Next) {
-      BasicBlock *Original = Originals[Next];
-      BasicBlock *Block = Body.emplace_back(CloneBasicBlock(Original, Copy, "", &Thread));
-      Copy[Original] = Block;
-      const std::optional<size_t> Wait = waitThatEnds(*Original);
-      if (!Wait && !isa<ReturnInst>(Block->getTerminator())) {
-        Originals.insert_range(successors(Original));
-        continue;
-      }
-      Block->getTerminator()->eraseFromParent();
-      if (Wait)
-        Block->back().eraseFromParent();
-      Instruction *Last = BranchInst::Create(&NextThread, Block);
-      if (Wait)
-        Found.Waits.emplace_back(*Wait, Last);
-      else
-        Found.Returns.push_back(Last);
-    }
-    for (BasicBlock *Block : Body)
-      for (PHINode &Merge : Block->phis())
-        Merge.removeIncomingValueIf(
-            [&](unsigned I) { return !Originals.contains(Merge.getIncomingBlock(I)); });
-    remapInstructionsInBlocks(Body, Copy);
-    for (BasicBlock *Block : Body)
-      if (Block->getSinglePredecessor())
-        FoldSingleEntryPHINodes(Block);
-    return Body;
-  }
-
-  /// Many values only pass through a region.
-  void dropUnchangedSaves(ArrayRef<BasicBlock *> Body, ValueToValueMapTy &Copy) const {
-    SmallPtrSet<Value *, 16> Slots;
-    for (AllocaInst *Variable : Regions.Saved)
-      Slots.insert(Copy[Variable]);
-    for (BasicBlock *Block : Body)
-      for (Instruction &I : make_early_inc_range(*Block))
-        if (auto *Save = dyn_cast<StoreInst>(&I); Save && Slots.contains(Save->getPointerOperand()))
-          if (getLoadStorePointerOperand(Save->getValueOperand()) == Save->getPointerOperand())
-            Save->eraseFromParent();
-  }
-
-  static void useLoopIndices(ArrayRef<BasicBlock *> Body, ArrayRef<Value *> Index) {
-    for (BasicBlock *Block : Body)
-      for (Instruction &I : make_early_inc_range(*Block))
-        if (primitiveOf(I) == Primitive::ThreadIdx && isa<ConstantInt>(I.getOperand(0))) {
-          I.replaceAllUsesWith(Index[cast<ConstantInt>(I.getOperand(0))->getZExtValue()]);
-          I.eraseFromParent();
-        }
-  }
-
-  /// Between barriers, threads may not depend on one another's plain accesses. They do take turns
-  /// with the function's own variables, so with any of those left nothing is promised.
-  void markParallel(ArrayRef<BasicBlock *> Body, BranchInst &Latch) const {
-    if (HasPrivateVariables)
-      return;
-    MDNode *Group = MDNode::getDistinct(Thread.getContext(), {});
-    for (BasicBlock *Block : Body)
-      for (Instruction &I : *Block)
-        if (isa<LoadInst, StoreInst>(I) && !I.isAtomic() && !I.isVolatile())
-          I.setMetadata(LLVMContext::MD_access_group, Group);
-    annotate(Latch, "llvm.loop.parallel_accesses", Group);
   }
 
   Function &Thread;
@@ -402,17 +383,16 @@ private:
   IRBuilder<> B;
   bool HasPrivateVariables = false;
   bool HasAtomics = false; ///< They may become several plain steps, which must stay together.
-  Value *Extent[3] = {}, *Rows = nullptr, *Threads = nullptr;
-  Value *Reached = nullptr; ///< The wait at which the threads stopped; past the last if none did.
-  Value *Running = nullptr; ///< A byte for each thread; null if they all return together.
+  Value *Extent[3] = {}, *Rows = nullptr;
+  Team Block;
+  const ThreadArrays *Arrays = nullptr;
+  /// The wait at which a team's threads stopped; past the last if none did.
+  Value *Reached = nullptr;
+  /// The same for all the warps, where they run one by one.
+  Value *ReachedByWarps = nullptr;
   /// Null unless the warps take turns. See WarpTurns.h.
   Value *Parts = nullptr, *Turn = nullptr;
   BasicBlock *ChoiceOfTurn = nullptr;
-  DenseMap<AllocaInst *, ThreadArray> Arrays;
-  SmallVector<BasicBlock *> AfterWait;
-  /// The same where no thread can be missing. Null if that saves nothing.
-  SmallVector<BasicBlock *> AfterWaitOfAll;
-  BasicBlock *Done = nullptr;
 };
 
 } // namespace

@@ -63,7 +63,7 @@ std::optional<GoalFlow::Region> GoalFlow::regionOf(const BasicBlock &Branching) 
   return Region{{Guarded.begin(), Guarded.end()}, Joins.any()};
 }
 
-Divergence::Divergence(const GoalFlow &Flow, ArrayRef<const Value *> Seeds) : Flow(Flow) {
+Divergence::Divergence(const GoalFlow &Flow, ArrayRef<const Value *> Seeds, ArrayRef<const Value *> Common) : Flow(Flow), Common(from_range, Common) {
   for (const Value *Seed : Seeds)
     addSeed(*Seed);
 }
@@ -80,7 +80,7 @@ void Divergence::addSeed(const Value &Seed) {
 }
 
 void Divergence::mark(const Value &V) {
-  if (Varying.insert(&V).second)
+  if (!Common.contains(&V) && Varying.insert(&V).second)
     Pending.push_back(&V);
 }
 

@@ -38,7 +38,9 @@ private:
 /// Spreads "differs between threads" from seeds, through data and through control.
 class Divergence {
 public:
-  Divergence(const GoalFlow &Flow, llvm::ArrayRef<const llvm::Value *> Seeds);
+  /// The values in \p Common are the same for all, whatever their inputs.
+  Divergence(const GoalFlow &Flow, llvm::ArrayRef<const llvm::Value *> Seeds,
+             llvm::ArrayRef<const llvm::Value *> Common = {});
 
   void addSeed(const llvm::Value &Seed);
 
@@ -52,7 +54,7 @@ private:
   void markRegion(const llvm::BasicBlock &Branching);
 
   const GoalFlow &Flow;
-  llvm::DenseSet<const llvm::Value *> Varying;
+  llvm::DenseSet<const llvm::Value *> Varying, Common;
   llvm::DenseSet<const llvm::BasicBlock *> Guarded;
   llvm::SmallVector<const llvm::Value *> Pending;
   bool Rejoins = true;

@@ -7,6 +7,8 @@
 
 namespace kcc::detail {
 
+inline constexpr uint32_t WarpSize = 32;
+
 /// The primitive that \p V is, or calls directly.
 std::optional<Primitive> primitiveOf(const llvm::Value &V);
 

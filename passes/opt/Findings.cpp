@@ -31,8 +31,8 @@ static void printPlan(const BlockPlan &Plan, raw_ostream &Out) {
     Line() << Result.Lanes << " lanes, gangs of " << Plan.GangSize << '\n';
   else if (!Result.WhyNoLanes.empty())
     Line() << "no lanes, because " << Result.WhyNoLanes << '\n';
-  if (Plan.ShapedCopy)
-    printPlan(*Plan.ShapedCopy, Out);
+  if (Plan.QuickCopy)
+    printPlan(*Plan.QuickCopy, Out);
 }
 
 static void printKernel(const KernelFacts &Kernel, raw_ostream &Out) {

@@ -50,7 +50,8 @@ Pipeline cpuPipeline(BlockPlans &Cpu) {
 
   // Turn the function of a thread into the function of a block, with loops in place of barriers.
   AddForLoops("inline-barrier-callers", planning::inlineBarrierCallers);
-  P.add("copy-for-likely-blocks", [&](DeviceProgram &Program) { Cpu.copyForLikelyBlocks(Program); });
+  P.add("copy-for-likely-blocks", [&](DeviceProgram &Program) { Cpu.addQuickCopies(Program); });
+  AddForLoops("bound-positions", planning::boundPositions);
   AddForLoops("prepare-for-lanes", planning::prepareForLanes);
   AddForLoops("put-threads-inside", planning::putThreadsInside);
   AddForLoops("unroll-and-promote", planning::unrollAndPromote);
@@ -61,6 +62,7 @@ Pipeline cpuPipeline(BlockPlans &Cpu) {
   AddForLoops("copy-loops-along-views", planning::copyLoopsAlongViews);
   AddForLanes("expand-local-transfers", simd::expandLocalTransfers);
   AddForLanes("split-struct-merges", simd::splitStructMerges);
+  AddForLoops("separate-lanes", planning::separateLanes);
   AddForLoops("split-at-barriers", planning::splitAtBarriers);
   AddForLoops("wrap-in-thread-loops", planning::wrapInThreadLoops);
   AddForLoops("vectorise-thread-loops", planning::vectoriseThreadLoops);

@@ -8,6 +8,7 @@
 #include "passes/serial/Prepare.h"
 #include "passes/support/Functions.h"
 #include "passes/support/Optimiser.h"
+#include "passes/support/Allocas.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/CaptureTracking.h>
@@ -273,9 +274,7 @@ uint64_t moveEscapingLocalsToFrame(Function &Thread, uint64_t FrameBytes) {
     auto *Local = dyn_cast<AllocaInst>(&I);
     if (!Local || !PointerMayBeCaptured(Local, /*ReturnCaptures=*/true))
       continue;
-    for (User *U : make_early_inc_range(Local->users()))
-      if (cast<Instruction>(U)->isLifetimeStartOrEnd())
-        cast<Instruction>(U)->eraseFromParent();
+    eraseLifetimeMarkers(*Local);
     const uint64_t Offset = alignTo(FrameBytes, Local->getAlign());
     FrameBytes =
         Offset + Local->getAllocationSize(Thread.getDataLayout()).value_or(TypeSize::getZero());

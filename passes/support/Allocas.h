@@ -15,4 +15,18 @@ inline void hoistAllocas(llvm::Function &F) {
       I.moveBefore(FirstOther);
 }
 
+/// The bytes from one copy of the variable to the next, in an array of them.
+inline uint64_t paddedSize(const llvm::AllocaInst &Variable) {
+  return alignTo(
+      Variable.getAllocationSize(Variable.getDataLayout()).value_or(llvm::TypeSize::getZero()),
+      Variable.getAlign());
+}
+
+/// Only a variable may have them, so they must go before other memory takes its place.
+inline void eraseLifetimeMarkers(llvm::AllocaInst &Variable) {
+  for (llvm::User *U : make_early_inc_range(Variable.users()))
+    if (auto *I = cast<llvm::Instruction>(U); I->isLifetimeStartOrEnd())
+      I->eraseFromParent();
+}
+
 } // namespace kcc::detail

@@ -5,8 +5,25 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 namespace kcc::detail::check {
+
+/// False if each step along an axis is longer than all that the shorter axes span.
+static bool may_repeat_elements(const array_argument &array) {
+  std::vector<axis> axes;
+  for (std::size_t dimension = 0; dimension < array.rank(); ++dimension)
+    if (const axis each = array.along(dimension); each.extent > 1)
+      axes.push_back({each.extent, std::abs(each.stride)});
+  std::ranges::sort(axes, {}, &axis::stride);
+  std::uint64_t spanned = 0;
+  for (const auto [extent, stride] : axes) {
+    if (std::cmp_less_equal(stride, spanned))
+      return true;
+    spanned += (extent - 1) * stride;
+  }
+  return false;
+}
 
 argument_memory::argument_memory(const launch_request &request) {
   const abi::kernel &kernel = request.code.descriptor;
@@ -19,6 +36,7 @@ argument_memory::argument_memory(const launch_request &request) {
     else if (is_used(descriptor) && array.data != 0)
       regions_.back().bytes = is_pointer(descriptor) ? locate(array.data).allocation : array.hull();
     regions_.back().is_object = region_of(kernel, regions_.size() - 1).flags & abi::is_object;
+    regions_.back().may_repeat = descriptor.kind == abi::memory_kind::view && is_used(descriptor) && is_placed(descriptor) && may_repeat_elements(array);
   }
 }
 
@@ -27,6 +45,17 @@ std::uint64_t argument_memory::watched() const {
   for (std::size_t index = 0; index < std::min<std::size_t>(regions_.size(), 64); ++index)
     if (std::ranges::any_of(regions_, [&](const region &other) {
           return may_write(other.descriptor->use) && other.bytes.overlaps(regions_[index].bytes);
+        }))
+      bits |= std::uint64_t{1} << index;
+  return bits;
+}
+
+std::uint64_t argument_memory::solitary() const {
+  std::uint64_t bits = 0;
+  for (std::size_t index = 0; index < std::min<std::size_t>(regions_.size(), 64); ++index)
+    if (const region &own = regions_[index];
+        !own.may_repeat && std::ranges::none_of(regions_, [&](const region &other) {
+          return &other != &own && other.bytes.overlaps(own.bytes);
         }))
       bits |= std::uint64_t{1} << index;
   return bits;

@@ -106,7 +106,7 @@ std::uint32_t wait(abi::cpu_thread *caller, wait_kind kind, std::uint32_t value,
 
 launch_state::launch_state(const launch_request &request)
     : has_one_block(volume(request.shape.grid) == 1), request(request), arguments(request),
-      watched_arguments(arguments.watched()) {}
+      watched_arguments(arguments.watched()), solitary_arguments(arguments.solitary()) {}
 
 void block_state::start(const abi::cpu_block &next, abi::cpu_thread_entry body) {
   const auto &[grid, extents, dynamic_bytes] = launch.request.shape;
@@ -238,4 +238,12 @@ kcc_check_block(const kcc::detail::abi::cpu_block *block, const char *const *pla
 extern "C" KCC_API void kcc_check_wait(const kcc::detail::abi::cpu_block *block,
                                        kcc::detail::abi::wait_kind kind) noexcept {
   static_cast<kcc::detail::check::block_state *>(block->checker)->pass_wait(kind);
+}
+
+extern "C" KCC_API bool kcc_check_may_spare(const kcc::detail::abi::cpu_block *block,
+                                            std::uint64_t unwritten, std::uint64_t solitary,
+                                            bool shared) noexcept {
+  const auto &self = *static_cast<const kcc::detail::check::block_state *>(block->checker);
+  return (unwritten & self.launch.watched_arguments) == 0 &&
+         (solitary & ~self.launch.solitary_arguments) == 0 && (!shared || self.geometry);
 }

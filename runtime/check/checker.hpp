@@ -107,7 +107,7 @@ struct launch_state {
 
   const launch_request &request;
   const argument_memory arguments;
-  const std::uint64_t watched_arguments;
+  const std::uint64_t watched_arguments, solitary_arguments;
   std::forward_list<block_state> blocks;
 
   /// The message for the host. After an uninitialised read, other threads go on and may replace it.

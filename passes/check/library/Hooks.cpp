@@ -1,4 +1,5 @@
 // The calls that Watch.cpp puts into a kernel's CPU code.
+#include "passes/check/Hints.h"
 #include "passes/cpu/library/Context.h"
 
 using namespace kcc::detail;
@@ -15,15 +16,14 @@ KCC_PRIMITIVE int64_t kcc_device_watch_stack(int64_t Bytes) {
 }
 
 /// Unless it is 0, \p Arguments has a bit for each argument that the address may come from.
-/// A quiet access is a read of shared memory that cannot race.
 KCC_PRIMITIVE bool kcc_device_watch_access(const void *Address, uint64_t Bytes, uint32_t Place,
-                                           uint32_t Flags, uint64_t Arguments, uint32_t IsQuiet) {
+                                           uint32_t Flags, uint64_t Arguments, uint32_t Hints) {
   const bool HasOwnStack = context().Thread != nullptr;
   const char *WrittenEnd =
       HasOwnStack ? checkedThread()->written_shared_end : context().Checked.written_shared_end;
   const uint64_t Watched =
       HasOwnStack ? checkedThread()->watched_arguments : context().Checked.watched_arguments;
-  if ((IsQuiet && static_cast<const char *>(Address) + Bytes <= WrittenEnd) ||
+  if (((Hints & hint::Quiet) && static_cast<const char *>(Address) + Bytes <= WrittenEnd) ||
       (Arguments != 0 && (Watched & Arguments) == 0))
     return false;
   if (Flags & abi::is_atomic)

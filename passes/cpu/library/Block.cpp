@@ -16,8 +16,9 @@ KCC_PRIMITIVE void kcc_cpu_run(const abi::argument_header *Arguments, const abi:
 }
 
 KCC_PRIMITIVE bool kcc_cpu_has_shape(const abi::cpu_block *Block, uint32_t X, uint32_t Y,
-                                     uint32_t Z) {
-  return Block->block_dim[0] == X && Block->block_dim[1] == Y && Block->block_dim[2] == Z;
+                                     uint32_t Z, uint32_t MostBlocks) {
+  return Block->block_dim[0] == X && Block->block_dim[1] == Y && Block->block_dim[2] == Z &&
+         Block->grid_dim[0] <= MostBlocks;
 }
 
 KCC_PRIMITIVE void kcc_cpu_start_threads(const void *Arguments, const abi::cpu_block *Block,

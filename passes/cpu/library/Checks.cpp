@@ -14,3 +14,8 @@ KCC_PRIMITIVE void kcc_cpu_watch_wait(abi::wait_kind Kind) {
 }
 
 KCC_PRIMITIVE void kcc_cpu_leave_loop() { kcc_check_iteration(checkedThread(), 0, 0, 0, 0); }
+
+KCC_PRIMITIVE bool kcc_cpu_may_spare(const abi::cpu_block *Block, uint64_t Unwritten,
+                                     uint64_t Solitary, uint32_t Shared) {
+  return kcc_check_may_spare(Block, Unwritten, Solitary, Shared != 0);
+}

@@ -108,6 +108,8 @@ FunctionSet calleesUnlessFailing(Function &Root) {
 static StringRef obstacleInCall(const CallInst &Call) {
   if (!Call.getCalledFunction())
     return "it calls through a pointer";
+  if (isWatched(Call))
+    return "--check must watch its accesses";
   for (const Function *F : calleesUnlessFailing(*Call.getCalledFunction())) {
     if (primitiveOf(*F) == Primitive::PrintLog)
       return "it prints";

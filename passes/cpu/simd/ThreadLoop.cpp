@@ -7,10 +7,12 @@
 #include "passes/cpu/simd/WidenLoop.h"
 #include "passes/ir/Primitives.h"
 #include "passes/math/Math.h"
+#include "passes/support/Allocas.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopIterator.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -22,11 +24,6 @@ constexpr unsigned FewLanes = 8, MostRecordsToDouble = 4;
 constexpr uint64_t MaxPrivateBytes = 16 * 1024;
 constexpr unsigned MaxBlocks = 1000;
 
-static uint64_t paddedSize(const AllocaInst &Variable) {
-  return alignTo(Variable.getAllocationSize(Variable.getDataLayout()).value_or(TypeSize::getZero()),
-                 Variable.getAlign());
-}
-
 static SmallVector<Instruction *> callsIn(const Loop &L, Primitive P) {
   SmallVector<Instruction *> Calls;
   for (BasicBlock *Block : L.blocks())
@@ -37,7 +34,7 @@ static SmallVector<Instruction *> callsIn(const Loop &L, Primitive P) {
 }
 
 ThreadLoop::ThreadLoop(Loop &Threads, CallInst &Enter, const BlockPlan &Kernel)
-    : Threads(Threads), Enter(Enter), Index(*cast<PHINode>(Enter.getArgOperand(0))),
+    : Threads(Threads), Enter(Enter), Index(cast<PHINode>(Threads.getHeader()->front())),
       Latch(*cast<BranchInst>(Threads.getLoopLatch()->getTerminator())),
       Extent(*cast<ICmpInst>(Latch.getCondition())->getOperand(1)),
       IsDealt(Kernel.KeepsGangs && (!callsIn(Threads, Primitive::GangRank).empty() ||
@@ -63,12 +60,15 @@ StringRef ThreadLoop::analyse(const BlockPlan &Kernel, FunctionAnalysisManager &
     simplifyLoop(Inner, &Dominators, &Loops, &Evolution, nullptr, nullptr, false);
   formLCSSARecursively(Threads, Dominators, &Loops, &Evolution);
 
-  findVariations(Kernel, Loops, UsualLanes);
+  IsWarp = Kernel.Warps == WarpOrder::OneByOne && !IsDealt && OwnAddresses.empty() &&
+           PatternMatch::match(&Extent, PatternMatch::m_SpecificInt(WarpSize));
+  const unsigned MostLanes = IsWarp ? MaxLanes : UsualLanes;
+  findVariations(Kernel, Loops, MostLanes);
   if (const StringRef Obstacle = findObstacle(*Control, *Known); !Obstacle.empty())
     return Obstacle;
   // The count of iterations could name a private variable by the address that all lanes share.
   if (OwnAddresses.empty() && unrollIntoRecords(Threads, *Known, Analyses))
-    findVariations(Kernel, Loops, UsualLanes);
+    findVariations(Kernel, Loops, MostLanes);
   Plan = chooseTactics(*Control, *Known, IsDealt, Evolution, Analyses.getResult<AAManager>(F));
   Cost = estimate(*Control, *Known, *Plan, Evolution);
   return "";
@@ -107,8 +107,9 @@ void ThreadLoop::findVariations(const BlockPlan &Kernel, const LoopInfo &Loops,
 
 bool ThreadLoop::suitsLlvm(const BlockPlan &Kernel) const {
   constexpr uint32_t ShortRow = 64;
-  return Threads.isInnermost() && !Kernel.TakesTurns && Threads.getExitingBlock() &&
-         !Cost.Guesses && (Kernel.FixedBlock[0] == 0 || Kernel.FixedBlock[0] > ShortRow);
+  const auto *Row = dyn_cast<ConstantInt>(&Extent);
+  return Threads.isInnermost() && Kernel.Warps != WarpOrder::InTurns && Threads.getExitingBlock() &&
+         !Cost.Guesses && (!Row || Row->getZExtValue() > ShortRow);
 }
 
 bool ThreadLoop::isSaferWithLlvm() const {
@@ -131,6 +132,9 @@ bool ThreadLoop::isSaferWithLlvm() const {
 }
 
 unsigned ThreadLoop::bestWidth(const BlockPlan &Kernel) const {
+  // With no loop left, the values that a warp exchanges stay in registers.
+  if (IsWarp && Cost.Records <= 1)
+    return WarpSize;
   const uint32_t Row = std::max(Kernel.FixedBlock[0], Kernel.LikelyBlock[0]);
   const bool Fits = Row != 0 ? Row % UsualLanes == 0 : IsDealt;
   return Fits && Cost.Records <= MostRecordsToDouble ? UsualLanes : FewLanes;

@@ -49,6 +49,7 @@ private:
   llvm::BranchInst &Latch;
   llvm::Value &Extent;
   const bool IsDealt;
+  bool IsWarp = false; ///< It is over one warp, which may be one gang.
   llvm::SmallVector<llvm::GetElementPtrInst *> OwnAddresses;
   std::unique_ptr<Flow> Control;
   std::unique_ptr<Variations> Known;
