@@ -47,21 +47,43 @@ Function &combinerFor(CallInst &Wait, Value &Threads) {
   return F;
 }
 
-/// Emits an exchange of one whole warp as vector code. False if it has no such form.
-bool exchangeInRegisters(IRBuilderBase &B, Primitive Kind, Value &Values, Value &Sources,
-                         Value &Results) {
-  const auto *Table = dyn_cast<GlobalVariable>(&Sources);
-  if (Kind == Primitive::CpuShuffle && !Table)
-    return false;
-  Value *Words = B.CreateLoad(FixedVectorType::get(B.getInt32Ty(), WarpSize), &Values);
-  if (Kind == Primitive::CpuShuffle) {
-    Value *Lanes = B.CreateAnd(const_cast<Constant *>(Table->getInitializer()), WarpSize - 1);
-    Words = B.CreateShuffleVector(Words, PoisonValue::get(Words->getType()), Lanes);
-  } else {
-    Words = B.CreateVectorSplat(WarpSize, B.CreateBitCast(B.CreateIsNotNull(Words), B.getInt32Ty()));
-  }
-  B.CreateStore(Words, &Results);
-  return true;
+Value *loadWarp(IRBuilderBase &B, Value *Array) {
+  return B.CreateLoad(FixedVectorType::get(B.getInt32Ty(), WarpSize), Array);
+}
+
+/// The sources of most shuffles turn out constant, and the values then stay in registers.
+Value *shuffleWholeWarp(IRBuilderBase &B, Value *Values, Value *Sources) {
+  Function &F = *B.GetInsertBlock()->getParent();
+  const auto NewBlock = [&] { return BasicBlock::Create(B.getContext(), "shuffle", &F); };
+  BasicBlock *Known = NewBlock(), *Unknown = NewBlock(), *After = NewBlock();
+  B.CreateCondBr(B.CreateIntrinsic(Intrinsic::is_constant, Sources->getType(), Sources), Known,
+                 Unknown);
+  B.SetInsertPoint(Known);
+  Value *Lanes = B.CreateAnd(Sources, WarpSize - 1), *Moved = PoisonValue::get(Values->getType());
+  for (const unsigned Lane : seq(WarpSize))
+    Moved = B.CreateInsertElement(
+        Moved, B.CreateExtractElement(Values, B.CreateExtractElement(Lanes, Lane)), Lane);
+  B.CreateBr(After);
+
+  B.SetInsertPoint(Unknown);
+  IRBuilder<> AtEntry(&F.getEntryBlock().front());
+  Value *Arrays[3];
+  std::ranges::generate(Arrays, [&] { return AtEntry.CreateAlloca(Values->getType()); });
+  B.CreateStore(Values, Arrays[0]);
+  B.CreateStore(Sources, Arrays[1]);
+  callPrimitive(B, Primitive::CpuShuffleAll,
+                {Arrays[0], Arrays[1], Arrays[2], ConstantPointerNull::get(B.getPtrTy()),
+                 B.getInt64(WarpSize)});
+  Value *Fetched = loadWarp(B, Arrays[2]);
+  B.SetInsertPoint(B.CreateBr(After)->getSuccessor(0));
+  PHINode *Result = B.CreatePHI(Values->getType(), 2);
+  Result->addIncoming(Moved, Known);
+  Result->addIncoming(Fetched, Unknown);
+  return Result;
+}
+
+Value *voteInWholeWarp(IRBuilderBase &B, Value *Votes) {
+  return B.CreateVectorSplat(WarpSize, B.CreateBitCast(B.CreateIsNotNull(Votes), B.getInt32Ty()));
 }
 
 } // namespace
@@ -81,18 +103,18 @@ bool isWaitOfBlock(const CallInst &Wait) {
 void performWait(IRBuilderBase &B, CallInst &Wait, Value &Present, Value &Threads,
                  function_ref<Value *(Value *)> ArrayOf) {
   const std::optional<Primitive> Kind = primitiveOf(Wait);
-  const auto Operand = [&](unsigned Index) {
-    Value *Variable = Wait.getArgOperand(Index);
-    return isa<Constant>(Variable) ? Variable : ArrayOf(Variable);
-  };
+  const auto Operand = [&](unsigned Index) { return ArrayOf(Wait.getArgOperand(Index)); };
   const bool IsWholeWarp = isa<ConstantPointerNull>(Present) && &Threads == B.getInt64(WarpSize);
   if (Kind == Primitive::SyncGrid)
     callPrimitive(B, Primitive::CpuSyncBlocks);
   else if (Kind == Primitive::CpuCombine)
     B.CreateCall(&combinerFor(Wait, Threads),
                  {Operand(Given), Operand(Result), &Present, &Threads});
-  else if ((Kind == Primitive::CpuShuffle || Kind == Primitive::CpuBallot) &&
- !(IsWholeWarp && exchangeInRegisters(B, *Kind, *Operand(0), *Operand(1), *Operand(2))))
+  else if (Kind == Primitive::CpuBallot && IsWholeWarp)
+    B.CreateStore(voteInWholeWarp(B, loadWarp(B, Operand(0))), Operand(2));
+  else if (Kind == Primitive::CpuShuffle && IsWholeWarp)
+    B.CreateStore(shuffleWholeWarp(B, loadWarp(B, Operand(0)), loadWarp(B, Operand(1))), Operand(2));
+  else if (Kind == Primitive::CpuShuffle || Kind == Primitive::CpuBallot)
     callPrimitive(
         B, Kind == Primitive::CpuShuffle ? Primitive::CpuShuffleAll : Primitive::CpuBallotAll,
         {Operand(0), Operand(1), Operand(2), &Present, &Threads});

@@ -155,6 +155,12 @@ struct Crossing {
   SmallVector<CallInst *> Waits;
   bool Varies;
   bool IsOfOneWarp;
+
+  /// A vector of conditions is a vector of words.
+  Type *storedType() const {
+    Type *Own = Value->getType();
+    return Varies && Own->isIntegerTy(1) ? Own->getWithNewBitWidth(32) : Own;
+  }
 };
 
 /// For each per-thread slot, the waits at which it holds a value.
@@ -163,7 +169,7 @@ using Occupancy = MapVector<AllocaInst *, SmallVector<CallInst *>>;
 /// A sum that a loop carries from wait to wait then stays where it is.
 AllocaInst *freeSlotFor(const Crossing &C, const Occupancy &Occupied, const Cuts &Regions) {
   for (const auto &[Slot, Waits] : Occupied)
-    if (is_contained(Regions.PerLane, Slot) == C.IsOfOneWarp && Slot->getAllocatedType() == C.Value->getType() &&
+    if (is_contained(Regions.PerLane, Slot) == C.IsOfOneWarp && Slot->getAllocatedType() == C.storedType() &&
         none_of(Waits, [&](CallInst *Wait) { return is_contained(C.Waits, Wait); }))
       return Slot;
   return nullptr;
@@ -236,7 +242,7 @@ void preserveAcrossWaits(Function &Thread, Divergence &Varying, Cuts &Regions) {
     B.SetInsertPoint(Register);
     AllocaInst *Slot = C.Varies ? freeSlotFor(C, Occupied, Regions) : nullptr;
     if (!Slot) {
-      Slot = B.CreateAlloca(Kind, nullptr, C.Value->getName() + ".slot");
+      Slot = B.CreateAlloca(C.storedType(), nullptr, C.Value->getName() + ".slot");
       (C.Varies ? Regions.PerThread : Regions.Uniform).push_back(Slot);
       if (C.Varies)
         Regions.Saved.push_back(Slot);
@@ -247,9 +253,11 @@ void preserveAcrossWaits(Function &Thread, Divergence &Varying, Cuts &Regions) {
       append_range(Occupied[Slot], C.Waits);
     for (CallInst *Wait : C.Waits) {
       B.SetInsertPoint(Wait);
-      B.CreateStore(B.CreateLoad(Kind, Register), Slot);
+      B.CreateStore(B.CreateSExtOrBitCast(B.CreateLoad(Kind, Register), C.storedType()), Slot);
       B.SetInsertPoint(Wait->getParent()->getSingleSuccessor()->begin());
-      Value *Kept = B.CreateLoad(Kind, Slot);
+      Value *Kept = B.CreateLoad(C.storedType(), Slot);
+      if (C.storedType() != Kind)
+        Kept = B.CreateIsNeg(Kept);
       if (Zeros != 0)
         Kept = B.CreateAnd(Kept, APInt::getBitsSetFrom(Kind->getIntegerBitWidth(), Zeros));
       B.CreateStore(Kept, Register);

@@ -72,8 +72,6 @@ void RegionCopy::useIndices(ArrayRef<Value *> Index, Value *WarpStart) const {
       IRBuilder<> B(&I);
       if (Asked == Primitive::ThreadIdx && isa<ConstantInt>(I.getOperand(0)))
         I.replaceAllUsesWith(Index[cast<ConstantInt>(I.getOperand(0))->getZExtValue()]);
-      else if (Asked == Primitive::CpuLane)
-        I.replaceAllUsesWith(B.CreateAnd(Index[0], WarpSize - 1));
       else if (Asked == Primitive::CpuWarpStart)
         I.replaceAllUsesWith(WarpStart ? WarpStart : B.CreateAnd(Index[0], ~(WarpSize - 1)));
       else

@@ -3,7 +3,6 @@
 #include "passes/cpu/Barriers.h"
 #include "passes/cpu/Exchanges.h"
 #include "passes/cpu/LiveValues.h"
-#include "passes/cpu/ThreadIndices.h"
 #include "passes/cpu/WarpTurns.h"
 #include "passes/cpu/WarpUniformity.h"
 #include "passes/ir/CombineFlags.h"
@@ -49,13 +48,7 @@ static void passOperandsInMemory(Function &Thread, Divergence &Varying, Cuts &Re
     const std::optional<Primitive> Kind = primitiveOf(*Wait);
     B.SetInsertPoint(Wait);
     B.CreateStore(Wait->getArgOperand(0), Variable(Given));
-    Constant *Sources = Kind == Primitive::Shuffle && IsOfOneWarp
-                            ? valuesInLanes(*Wait->getArgOperand(1))
-                            : nullptr;
-    if (Sources)
-      Sources = new GlobalVariable(*Thread.getParent(), Sources->getType(), /*isConstant=*/true,
-                                   GlobalValue::PrivateLinkage, Sources, "kcc.sources");
-    else if (Kind == Primitive::Shuffle)
+    if (Kind == Primitive::Shuffle)
       B.CreateStore(Wait->getArgOperand(1), Variable(Lane));
     CallInst *Exchange = nullptr;
     if (has(Kind, trait::Combines)) {
@@ -67,7 +60,7 @@ static void passOperandsInMemory(Function &Thread, Divergence &Varying, Cuts &Re
     } else {
       Exchange = callPrimitive(
           B, Kind == Primitive::Shuffle ? Primitive::CpuShuffle : Primitive::CpuBallot,
-          {Variable(Given), Sources ? Sources : Variable(Lane), Variable(Taken)});
+          {Variable(Given), Variable(Lane), Variable(Taken)});
     }
     B.SetInsertPoint(Wait->getParent()->getSingleSuccessor()->begin());
     Value *Result = B.CreateLoad(Word, Variable(Taken));

@@ -3,7 +3,6 @@
 #include "passes/ir/Primitives.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/InstIterator.h>
@@ -38,16 +37,10 @@ public:
     return nullptr;
   }
 
-  /// Null unless the instruction needs only the start of an index, or only its lane.
+  /// Null unless the instruction needs only the start of an index.
   Value *replacement() {
     Value *Index = nullptr, *Other = nullptr;
-    const APInt *Number = nullptr;
-    if (!isa<BinaryOperator, ICmpInst>(I) || !split(Index, Other))
-      return nullptr;
-    if (match(&I, m_And(m_Value(), m_APInt(Number))) && Number->ult(WarpSize))
-      return B.CreateAnd(B.CreateZExtOrTrunc(callPrimitive(B, Primitive::CpuLane), I.getType()),
-                         Other);
-    if (!ignoresLane(Index, Other))
+    if (!isa<BinaryOperator, ICmpInst>(I) || !split(Index, Other) || !ignoresLane(Index, Other))
       return nullptr;
     Instruction *Copy = B.Insert(I.clone());
     Copy->dropPoisonGeneratingFlags();
@@ -92,20 +85,6 @@ private:
   DenseMap<Value *, Value *> &Starts;
 };
 
-Constant *valueInLane(Value &V, unsigned Lane, unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 8;
-  if (primitiveOf(V) == Primitive::CpuLane)
-    return ConstantInt::get(V.getType(), Lane);
-  auto *I = dyn_cast<Instruction>(&V);
-  if (!I || !isa<BinaryOperator, CastInst, ICmpInst, SelectInst>(I) || Depth == MaxDepth)
-    return dyn_cast<ConstantInt>(&V);
-  SmallVector<Constant *> Inputs;
-  for (Value *Input : I->operands())
-    if (!Inputs.emplace_back(valueInLane(*Input, Lane, Depth + 1)))
-      return nullptr;
-  return dyn_cast_or_null<ConstantInt>(ConstantFoldInstOperands(I, Inputs, I->getDataLayout()));
-}
-
 } // namespace
 
 void boundPositions(Function &Thread, std::array<uint32_t, 3> FixedBlock, bool HasLikelyShape) {
@@ -143,14 +122,6 @@ void separateLanes(Function &Thread) {
         I.eraseFromParent();
       }
     }
-}
-
-Constant *valuesInLanes(Value &V) {
-  SmallVector<Constant *, WarpSize> Values;
-  for (const unsigned Lane : seq(WarpSize))
-    if (!Values.emplace_back(valueInLane(V, Lane)))
-      return nullptr;
-  return ConstantVector::get(Values);
 }
 
 } // namespace kcc::detail

@@ -14,10 +14,7 @@ constexpr uint32_t blocksWithIntIndices(uint32_t Width) { return (uint32_t{1} <<
 void boundPositions(llvm::Function &Thread, std::array<uint32_t, 3> FixedBlock, bool HasLikelyShape);
 
 /// Needs a block whose rows are whole warps. Lets `t / 32`, `t < 64` and the like depend only on
-/// Primitive::CpuWarpStart, and `t % 32` only on Primitive::CpuLane.
+/// Primitive::CpuWarpStart.
 void separateLanes(llvm::Function &Thread);
-
-/// Null unless \p V follows from Primitive::CpuLane and constants. Otherwise a vector of its values.
-llvm::Constant *valuesInLanes(llvm::Value &V);
 
 } // namespace kcc::detail

@@ -41,10 +41,7 @@ Error Backends::buildForCpu() {
   if (In.Fork)
     if (Error E = finishFork())
       return E;
-  Options Opts = In.Opts;
-  if (Opts.Check)
-    Opts.CpuSimd = SimdPolicy::Never;
-  return buildCpuImages(In.Program, Opts, In.Host).moveInto(Cpu);
+  return buildCpuImages(In.Program, In.Opts, In.Host).moveInto(Cpu);
 }
 
 Error Backends::wait() {

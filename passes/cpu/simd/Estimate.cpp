@@ -1,5 +1,6 @@
 #include "passes/cpu/simd/Estimate.h"
 
+#include "passes/cpu/simd/Agreement.h"
 #include "passes/cpu/simd/Method.h"
 #include "passes/cpu/simd/RowLoops.h"
 #include "passes/ir/Primitives.h"
@@ -135,6 +136,17 @@ static bool isUnlikely(const BasicBlock &Block) {
   return Weights[IsSecond] < Weights[!IsSecond] / 1000;
 }
 
+/// What scalar code loses each time it runs a step, by branches that the processor cannot foresee.
+static double mispredictionsOf(const Step &S, const Variations &Known) {
+  constexpr double Penalty = 40, UsualRate = 0.15;
+  const BasicBlock *Deciding = S.Inner ? S.Inner->getLoopLatch() : S.Block;
+  if (!S.Splits || (!S.Inner && S.Leaves) || any_of(successors(Deciding), [](const BasicBlock *Next) { return isUnlikely(*Next); }) ||
+      (!Known.of(*Deciding->getTerminator()->getOperand(0)).isUniform() &&
+       followsPatterns(*Deciding->getTerminator()->getOperand(0), Known)))
+    return 0;
+  return S.Inner ? Penalty : Penalty * UsualRate;
+}
+
 Estimate estimate(const Flow &Control, const Variations &Known, const Tactics &Plan,
                   ScalarEvolution &Evolution) {
   struct Rate {
@@ -159,6 +171,7 @@ Estimate estimate(const Flow &Control, const Variations &Known, const Tactics &P
         Own.Share /= Lanes * Occupancy;
     }
     Rates[&S] = Own;
+    Total.Scalar += Own.Runs * Own.Share * Lanes * mispredictionsOf(S, Known);
     if (S.Inner)
       continue;
     for (Instruction &I : *S.Block) {
@@ -175,7 +188,7 @@ Estimate estimate(const Flow &Control, const Variations &Known, const Tactics &P
       Total.Scalar += Scalar;
       ScalarWork[S.Owner] += Scalar;
       if (const Value *Address = getLoadStorePointerOperand(&I))
-        Total.Guesses |= Known.of(*Address).IsGuess || butterflyOf(I, Known);
+        Total.IsIrregular |= Known.of(*Address).IsGuess || Known.of(*Address).isVarying();
       Total.Lanes += Cost;
       Work[S.Owner] += Cost;
     }

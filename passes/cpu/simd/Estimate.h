@@ -18,13 +18,12 @@ struct Estimate {
   double Waiting = 0;
   /// The most records that a thread loads in one loop. For 16 lanes, many would fill the cache.
   unsigned Records = 0;
-  /// An address follows its stride only where a test says so, or in another order, which is beyond
-  /// LLVM.
-  bool Guesses = false;
+  /// An address has no stride, or follows it only where a test says so, which is beyond LLVM.
+  bool IsIrregular = false;
 
   bool favoursLanes() const { return Lanes < 0.8 * Scalar; }
   /// Then only a measurement can tell. What many transposes cost depends on the processor.
-  bool isClose() const { return (Lanes > 0.55 * Scalar || Records > 4) && Lanes < 1.1 * Scalar; }
+  bool isClose() const { return (Lanes > 0.55 * Scalar || Records > 4) && Lanes < 1.5 * Scalar; }
   /// A second gang could use the processor in that time.
   bool mostlyWaits() const { return Waiting > 0.6 * Lanes; }
 };

@@ -1,5 +1,5 @@
-// LLVM spells `long(int(k) + 4)` as shifts of a 64-bit number, in which no stride shows. This
-// spells it as the conversions again.
+// Undoes two forms of LLVM's in which no stride shows. It spells `long(int(k) + 4)` as shifts of a
+// 64-bit number, and it may compute one value in both arms of a branch.
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -60,7 +60,7 @@ StringRef ThreadLoop::analyse(const BlockPlan &Kernel, FunctionAnalysisManager &
     simplifyLoop(Inner, &Dominators, &Loops, &Evolution, nullptr, nullptr, false);
   formLCSSARecursively(Threads, Dominators, &Loops, &Evolution);
 
-  IsWarp = Kernel.Warps == WarpOrder::OneByOne && !IsDealt && OwnAddresses.empty() &&
+  IsWarp = !getenv("NOW") && Kernel.Warps == WarpOrder::OneByOne && !IsDealt && OwnAddresses.empty() &&
            PatternMatch::match(&Extent, PatternMatch::m_SpecificInt(WarpSize));
   const unsigned MostLanes = IsWarp ? MaxLanes : UsualLanes;
   findVariations(Kernel, Loops, MostLanes);
@@ -71,6 +71,7 @@ StringRef ThreadLoop::analyse(const BlockPlan &Kernel, FunctionAnalysisManager &
     findVariations(Kernel, Loops, MostLanes);
   Plan = chooseTactics(*Control, *Known, IsDealt, Evolution, Analyses.getResult<AAManager>(F));
   Cost = estimate(*Control, *Known, *Plan, Evolution);
+  if (getenv("EST")) errs() << "EST " << Kernel.Name << (IsDealt ? " dealt " : " ") << format("%.2f", Cost.Lanes / Cost.Scalar) << " of " << int(Cost.Scalar) << "\n";
   return "";
 }
 
@@ -109,7 +110,7 @@ bool ThreadLoop::suitsLlvm(const BlockPlan &Kernel) const {
   constexpr uint32_t ShortRow = 64;
   const auto *Row = dyn_cast<ConstantInt>(&Extent);
   return Threads.isInnermost() && Kernel.Warps != WarpOrder::InTurns && Threads.getExitingBlock() &&
-         !Cost.Guesses && (!Row || Row->getZExtValue() > ShortRow);
+         !Cost.IsIrregular && (!Row || Row->getZExtValue() > ShortRow);
 }
 
 bool ThreadLoop::isSaferWithLlvm() const {

@@ -107,7 +107,7 @@ void settleLanes(Module &M, bool HasLanes, Optimiser &Opt) {
     Query->eraseFromParent();
   }
   for (Function *F : Asking)
-    Opt.run("sccp,simplifycfg,sroa,instcombine<no-verify-fixpoint>,simplifycfg,adce", *F);
+    Opt.run("sccp,simplifycfg,sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,adce", *F);
 }
 
 } // namespace kcc::detail::simd

@@ -119,9 +119,20 @@ static Value *convertIndex(Gang &G, Instruction &Conversion) {
       [&] { return G.runByLane(Conversion); });
 }
 
+/// The low bits of a 64-bit index need only half the registers. Null for any other instruction.
+static Value *maskIndex(Gang &G, Instruction &I) {
+  const auto *Mask = I.getOpcode() == Instruction::And ? dyn_cast<ConstantInt>(I.getOperand(1)) : nullptr;
+  const Variation Index = G.Known.of(*I.getOperand(0));
+  if (!Mask || !I.getType()->isIntegerTy(64) || !Mask->getValue().isIntN(32) || !Index.isStrided() || Index.IsGuess)
+    return nullptr;
+  IRBuilder<> &B = G.B;
+  Value *Low = G.pattern(B.CreateTrunc(G.first(I.getOperand(0)), B.getInt32Ty()), Index.Stride.value_or(0));
+  return B.CreateZExt(B.CreateAnd(Low, Mask->getZExtValue()), G.widen(I.getType()));
+}
+
 static Value *widenVarying(Gang &G, Instruction &I) {
-  if (Value *Mask = isa<ICmpInst>(I) ? compareLaneNumbers(G, cast<ICmpInst>(I)) : nullptr)
-    return Mask;
+  if (Value *Narrow = isa<ICmpInst>(I) ? compareLaneNumbers(G, cast<ICmpInst>(I)) : maskIndex(G, I))
+    return Narrow;
   return convertsLongIndex(I, G.Known) ? convertIndex(G, I) : widenOperation(G, I);
 }
 

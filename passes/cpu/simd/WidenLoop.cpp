@@ -2,6 +2,7 @@
 // to it. So definitions still dominate their uses, and only phis and masks need variables.
 #include "passes/cpu/simd/WidenLoop.h"
 
+#include "passes/cpu/simd/Agreement.h"
 #include "passes/cpu/simd/Method.h"
 #include "passes/cpu/simd/RowLoops.h"
 
@@ -124,10 +125,28 @@ private:
       return emitIf(Arrived, [&] { emitFrom(S, G.Active); });
     if (mayRunWithNoLane(S))
       return emitFrom(S, Arrived);
-    const auto Masked = [&] { emitIf(G.any(Arrived), [&] { emitFrom(S, Arrived); }); };
+    const BasicBlock *From = S.Inner ? nullptr : S.Block->getSinglePredecessor();
+    if (From && &Control.stepOf(*From) != S.Dominator)
+      From = nullptr;
+    const auto Masked = [&] {
+      const auto IfAny = [&] { emitIf(G.any(Arrived), [&] { emitFrom(S, Arrived); }); };
+      Value *None = From ? allTake(*From, *S.Block, false) : nullptr;
+      emitIf(None ? B.CreateNot(None) : B.getTrue(), IfAny);
+    };
     if (G.Active || !gainsFromAllLanes(S))
       return Masked();
-    emitIf(G.all(Arrived), [&] { emitFrom(S, nullptr); }, Masked);
+    Value *All = From ? allTake(*From, *S.Block, true) : nullptr;
+    emitIf(All ? All : G.all(Arrived), [&] { emitFrom(S, nullptr); }, Masked);
+  }
+
+  /// An i1 that is true only if all lanes take the edge, or with \p Take false if none does. Null
+  /// where only the mask can tell.
+  Value *allTake(const BasicBlock &From, const BasicBlock &To, bool Take) {
+    const auto *Branch = dyn_cast<BranchInst>(From.getTerminator());
+    if (!Branch || !Branch->isConditional() || Branch->getSuccessor(0) == Branch->getSuccessor(1) ||
+        !followsPatterns(*Branch->getCondition(), G.Known))
+      return nullptr;
+    return allAgree(G, *Branch->getCondition(), (Branch->getSuccessor(0) == &To) == Take);
   }
 
   void emitFrom(const Step &S, Value *Lanes) {
@@ -149,7 +168,13 @@ private:
     AllocaInst *Continuing = Arrivals[S.Body] = newArrivals(/*AsMask=*/true);
     emit(*S.Body);
     Value *Again = read(Continuing);
-    B.CreateCondBr(G.all(Again), Header, After);
+    // All lanes come to such a latch, so its values are at hand.
+    const BasicBlock &Latch = *S.Inner->getLoopLatch();
+    bool IsOnlyWay = S.Inner->getExitingBlock() == &Latch;
+    for (const Step *Part = &Control.stepOf(Latch); Part; Part = Part->Dominator)
+      IsOnlyWay &= Part->arrival() == Arrival::All;
+    Value *All = IsOnlyWay ? allTake(Latch, *S.Block, true) : nullptr;
+    B.CreateCondBr(All ? All : G.all(Again), Header, After);
     B.SetInsertPoint(After);
     return Again;
   }
