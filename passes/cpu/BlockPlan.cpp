@@ -6,6 +6,7 @@
 #include "passes/cpu/ThreadIndices.h"
 #include "passes/cpu/StrideLoops.h"
 #include "passes/cpu/WatchedLoops.h"
+#include "passes/cpu/simd/NarrowCounters.h"
 #include "passes/cpu/simd/Vectorise.h"
 #include "passes/cpu/simd/ViewRows.h"
 #include "passes/ir/Primitives.h"
@@ -64,10 +65,13 @@ void unrollAndPromote(Function &Thread, BlockPlan &Plan) {
   // The optimiser might merge two waits that the checker must tell apart. Where it does, it has no quick copy.
   if ((Plan.isChecked() && !Plan.Unwatched.any()) || (Plan.Result.Path == BarrierPath::None && Plan.OfLanes == Prospect::None))
     return;
+  if (Plan.OfLanes != Prospect::None)
+    simd::hideExtensions(Thread);
   Optimiser Opt(Plan.Machine);
   Opt.builder()
       .buildFunctionSimplificationPipeline(OptimizationLevel::O2, ThinOrFullLTOPhase::None)
       .run(Thread, Opt.functionAnalyses());
+  simd::restoreExtensions(Thread);
 }
 
 void unrollForLanes(Function &Thread, BlockPlan &Plan) {

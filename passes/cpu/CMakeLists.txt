@@ -5,7 +5,7 @@ kcc_compiler_library(kcc_cpu llvm
   SmallFloats.cpp SpareWatches.cpp SplitAtBarriers.cpp StreamStores.cpp StrideLoops.cpp ThreadArrays.cpp ThreadIndices.cpp
   VariantCode.cpp Variants.cpp WarpUniformity.cpp WatchedLoops.cpp WidenMasks.cpp WrapInThreadLoops.cpp
   simd/Agreement.cpp simd/Estimate.cpp simd/ExposeStrides.cpp simd/Flow.cpp simd/Gang.cpp simd/GuardCostlyArms.cpp
-  simd/LibraryCalls.cpp simd/Method.cpp simd/OwnArrays.cpp simd/Prepare.cpp simd/Records.cpp
+  simd/LibraryCalls.cpp simd/Method.cpp simd/NarrowCounters.cpp simd/OwnArrays.cpp simd/Prepare.cpp simd/Records.cpp
   simd/RowLoops.cpp simd/SplitMerges.cpp simd/StridedLoads.cpp simd/Tactics.cpp simd/ThreadLoop.cpp
   simd/Transpose.cpp simd/Variations.cpp simd/Vectorise.cpp simd/ViewRows.cpp simd/WidenAccess.cpp
   simd/WidenInstruction.cpp simd/WidenLoop.cpp)

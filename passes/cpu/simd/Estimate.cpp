@@ -187,8 +187,10 @@ Estimate estimate(const Flow &Control, const Variations &Known, const Tactics &P
         Total.Records = std::max(Total.Records, ++RecordsIn[S.Owner]);
       Total.Scalar += Scalar;
       ScalarWork[S.Owner] += Scalar;
-      if (const Value *Address = getLoadStorePointerOperand(&I))
+      if (const Value *Address = getLoadStorePointerOperand(&I)) {
         Total.IsIrregular |= Known.of(*Address).IsGuess || Known.of(*Address).isVarying();
+ Total.HasSmallElements |= I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)) < 4;
+}
       Total.Lanes += Cost;
       Work[S.Owner] += Cost;
     }

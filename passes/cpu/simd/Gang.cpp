@@ -63,7 +63,7 @@ Value *Gang::laneOrStandIn(Value *Scalar, unsigned Lane, StandIns &Filled) {
     return lane(Scalar, B.getInt32(Lane));
   if (auto &I = cast<Instruction>(*Scalar);
       (isa<GetElementPtrInst, ZExtInst, SExtInst>(I) || addsUniform(I)) &&
-      !Forms.lookup(Scalar).First)
+      !Forms.lookup(Scalar).First && !Filled.contains(Scalar))
     return copy(I, [&](Value *Input) { return laneOrStandIn(Input, Lane, Filled); });
   Value *&Lanes = Filled[Scalar];
   if (!Lanes)

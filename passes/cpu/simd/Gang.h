@@ -14,7 +14,7 @@ struct Form {
   llvm::Value *Holds = nullptr;  ///< If it is a guess: whether all active lanes follow it.
 };
 
-/// Values whose idle lanes hold the first active lane's.
+/// Values whose idle lanes hold something harmless, such as the first active lane's.
 using StandIns = llvm::DenseMap<llvm::Value *, llvm::Value *>;
 
 class Gang {

@@ -60,7 +60,7 @@ StringRef ThreadLoop::analyse(const BlockPlan &Kernel, FunctionAnalysisManager &
     simplifyLoop(Inner, &Dominators, &Loops, &Evolution, nullptr, nullptr, false);
   formLCSSARecursively(Threads, Dominators, &Loops, &Evolution);
 
-  IsWarp = !getenv("NOW") && Kernel.Warps == WarpOrder::OneByOne && !IsDealt && OwnAddresses.empty() &&
+  IsWarp = Kernel.Warps == WarpOrder::OneByOne && !IsDealt && OwnAddresses.empty() &&
            PatternMatch::match(&Extent, PatternMatch::m_SpecificInt(WarpSize));
   const unsigned MostLanes = IsWarp ? MaxLanes : UsualLanes;
   findVariations(Kernel, Loops, MostLanes);
@@ -133,8 +133,8 @@ bool ThreadLoop::isSaferWithLlvm() const {
 }
 
 unsigned ThreadLoop::bestWidth(const BlockPlan &Kernel) const {
-  // With no loop left, the values that a warp exchanges stay in registers.
-  if (IsWarp && Cost.Records <= 1)
+  // One gang then reads a warp's row in order. But 32 bytes or shorts take long to spread out.
+  if (IsWarp && Cost.Records <= 1 && !Cost.HasSmallElements)
     return WarpSize;
   const uint32_t Row = std::max(Kernel.FixedBlock[0], Kernel.LikelyBlock[0]);
   const bool Fits = Row != 0 ? Row % UsualLanes == 0 : IsDealt;

@@ -2,6 +2,7 @@
 
 #include "passes/common/Uniformity.h"
 #include "passes/cpu/simd/ViewRows.h"
+#include "passes/ir/ArgumentBlock.h"
 #include "passes/ir/Primitives.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -65,6 +66,14 @@ Variations::Variations(Flow &Control, const BlockPlan &Kernel,
       }
     }
   }
+}
+
+bool Variations::startsSpan(const Value &V, uint64_t LeastElementBytes) const {
+  const std::optional<uint32_t> Offset = blockOffsetOf(V);
+  return Offset && any_of(Kernel.Memory, [&](const MemoryArgument &A) {
+           return A.Layout.kind == abi::memory_kind::span && A.isPlaced() && !A.hasStructure() &&
+                  Offset == A.Layout.data_offset && A.Layout.element_size >= LeastElementBytes;
+         });
 }
 
 bool Variations::isLikelyOne(const Value &V) const { return isLastStride(V, Kernel); }

@@ -49,6 +49,8 @@ public:
     return Found == Interleaved.end() ? nullptr : &Found->second;
   }
 
+  /// Whether \p V is the start of a span argument, whose elements are at least that large.
+  bool startsSpan(const llvm::Value &V, uint64_t LeastElementBytes) const;
   bool isLikelyOne(const llvm::Value &V) const;
 
   /// Whether lanes that come to \p Merge together may bring values from different edges or times.

@@ -257,8 +257,26 @@ private:
     return Loaded;
   }
 
+  /// A span from which one lane loads is not empty, so idle lanes may load from its first element.
+  /// That is quicker than to find an active lane's index.
+  void standInWithFirstElement(StandIns &Filled) {
+    APInt Field(64, 0);
+    const auto *Subscript = dyn_cast<GetElementPtrInst>(
+        Address->stripAndAccumulateInBoundsConstantOffsets(Access.getDataLayout(), Field));
+    if (!G.Active || !isa<LoadInst>(Access) || !Subscript || Subscript->getNumIndices() != 1 ||
+        !G.Known.of(*Subscript).isVarying() || Field.isNegative() ||
+        !G.Known.startsSpan(*Subscript->getPointerOperand(), Field.getZExtValue() + Bytes))
+      return;
+    Value *Index = Subscript->getOperand(1);
+    if (isa<ZExtInst, SExtInst>(Index))
+      Index = cast<Instruction>(Index)->getOperand(0);
+    if (G.Known.of(*Index).isVarying())
+      Filled[Index] = G.orElse(G.vector(Index), ConstantInt::get(Index->getType(), 0));
+  }
+
   Value *unrolled(bool FollowsStride) {
     StandIns Filled;
+    standInWithFirstElement(Filled);
     Value *Result = isa<LoadInst>(Access) ? PoisonValue::get(G.widen(Element)) : nullptr;
     for (unsigned Lane = 0; Lane < G.Width; ++Lane) {
       Value *Own = G.copy(Access, [&](Value *Input) {
