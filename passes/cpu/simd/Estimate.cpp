@@ -188,7 +188,7 @@ Estimate estimate(const Flow &Control, const Variations &Known, const Tactics &P
       Total.Scalar += Scalar;
       ScalarWork[S.Owner] += Scalar;
       if (const Value *Address = getLoadStorePointerOperand(&I)) {
-        Total.IsIrregular |= Known.of(*Address).IsGuess || Known.of(*Address).isVarying();
+        Total.IsIrregular |= Known.of(*Address).IsGuess || (Known.of(*Address).isVarying() && !Whole);
  Total.HasSmallElements |= I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)) < 4;
 }
       Total.Lanes += Cost;

@@ -8,6 +8,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
 using namespace llvm;
@@ -211,8 +212,10 @@ Variation Variations::deriveArithmetic(const BinaryOperator &I) const {
       return Uniform;
     if (Left.IsAligned && Mask && Mask->getValue().countr_one() >= LaneBits)
       return Left;
+    using namespace PatternMatch;
     const bool IsWide =
-        Mask && Mask->getValue().isMask() && Mask->getValue().ugt(std::abs(Stride) * MostLanes * 8);
+        Mask ? Mask->getValue().isMask() && Mask->getValue().ugt(std::abs(Stride) * MostLanes * 8)
+             : Stride != 0 && Right.isUniform() && match(B, m_Add(m_Value(), m_AllOnes())); // As in `i & (n - 1)`.
     return IsWide ? strided(I, Stride, true) : Varying;
   }
   default:

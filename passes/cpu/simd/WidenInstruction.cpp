@@ -119,19 +119,30 @@ static Value *convertIndex(Gang &G, Instruction &Conversion) {
       [&] { return G.runByLane(Conversion); });
 }
 
-/// The low bits of a 64-bit index need only half the registers. Null for any other instruction.
-static Value *maskIndex(Gang &G, Instruction &I) {
-  const auto *Mask = I.getOpcode() == Instruction::And ? dyn_cast<ConstantInt>(I.getOperand(1)) : nullptr;
-  const Variation Index = G.Known.of(*I.getOperand(0));
-  if (!Mask || !I.getType()->isIntegerTy(64) || !Mask->getValue().isIntN(32) || !Index.isStrided() || Index.IsGuess)
+/// The low 32 bits of a value that a few operations make of 64-bit indices. Null for any other.
+static Value *lowWords(Gang &G, Value *Whole, unsigned Depth = 0) {
+  constexpr unsigned MaxDepth = 3;
+  if (const Variation Own = G.Known.of(*Whole); Own.Stride && !Own.IsGuess)
+    return G.pattern(G.B.CreateTrunc(G.first(Whole), G.B.getInt32Ty()), *Own.Stride);
+  const auto *Operation = dyn_cast<BinaryOperator>(Whole);
+  if (!Operation || Operation->isShift() || Operation->isIntDivRem() || Depth == MaxDepth)
     return nullptr;
-  IRBuilder<> &B = G.B;
-  Value *Low = G.pattern(B.CreateTrunc(G.first(I.getOperand(0)), B.getInt32Ty()), Index.Stride.value_or(0));
-  return B.CreateZExt(B.CreateAnd(Low, Mask->getZExtValue()), G.widen(I.getType()));
+  Value *Left = lowWords(G, Operation->getOperand(0), Depth + 1);
+  Value *Right = Left ? lowWords(G, Operation->getOperand(1), Depth + 1) : nullptr;
+  return Right ? G.B.CreateBinOp(Operation->getOpcode(), Left, Right) : nullptr;
+}
+
+/// `(x ^ y) & 1` and the like need only half the registers. Null for any other instruction.
+static Value *maskIndices(Gang &G, Instruction &I) {
+  const auto *Mask =
+      I.getOpcode() == Instruction::And ? dyn_cast<ConstantInt>(I.getOperand(1)) : nullptr;
+  Value *Low = Mask && I.getType()->isIntegerTy(64) && Mask->getValue().isIntN(32) ? lowWords(G, &I)
+                                                                                   : nullptr;
+  return Low ? G.B.CreateZExt(Low, G.widen(I.getType())) : nullptr;
 }
 
 static Value *widenVarying(Gang &G, Instruction &I) {
-  if (Value *Narrow = isa<ICmpInst>(I) ? compareLaneNumbers(G, cast<ICmpInst>(I)) : maskIndex(G, I))
+  if (Value *Narrow = isa<ICmpInst>(I) ? compareLaneNumbers(G, cast<ICmpInst>(I)) : maskIndices(G, I))
     return Narrow;
   return convertsLongIndex(I, G.Known) ? convertIndex(G, I) : widenOperation(G, I);
 }
