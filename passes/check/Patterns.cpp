@@ -93,7 +93,8 @@ public:
   bool keepsToOwnElements(const MemoryArgument &Argument, ArrayRef<Access> Accesses) {
     const abi::memory_argument &Layout = Argument.Layout;
     const unsigned Rank = Layout.kind == abi::memory_kind::view ? Layout.rank : 1;
-    if (!Iteration || !match(Iteration->getArgOperand(0), PatternMatch::m_SpecificInt(Rank)) || !Argument.isPlaced() || !Argument.Derived.empty())
+    if (!Iteration || !match(Iteration->getArgOperand(0), PatternMatch::m_SpecificInt(Rank)) ||
+        !Argument.isPlaced() || !Argument.Derived.empty())
       return false;
     SmallVector<unsigned> Axes = to_vector(seq(Rank));
     do

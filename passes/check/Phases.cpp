@@ -26,7 +26,9 @@ bool mayUseShared(Instruction &I, const ObjectFinder &Objects, function_ref<bool
          });
 }
 
-bool isAtomic(Access Marked) { return isa<Constant>(Marked.flags()) && Marked.mayHave(abi::is_atomic); }
+bool isAtomic(Access Marked) {
+  return isa<Constant>(Marked.flags()) && Marked.mayHave(abi::is_atomic);
+}
 
 /// The calls that a thread can reach from \p Start before its next barrier.
 SmallVector<Instruction *> phaseFrom(Instruction &Start) {
@@ -74,7 +76,8 @@ DenseSet<const Instruction *> findQuietAccesses(Function &Thread, const ObjectFi
     const auto Has = [&](function_ref<bool(Access)> Counts) {
       return any_of(Phase, [&](Instruction *I) { return mayUseShared(*I, Objects, Counts); });
     };
-    if (Has([](Access Marked) { return Marked.mayHave(abi::writes); }) && Has(std::not_fn(isAtomic)))
+    if (Has([](Access Marked) { return Marked.mayHave(abi::writes); }) &&
+        Has(std::not_fn(isAtomic)))
       for (const Instruction *I : Phase)
         Quiet.erase(I);
   }

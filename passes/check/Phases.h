@@ -1,4 +1,5 @@
-// Finds the accesses to shared memory that cannot race, which are most of a tiled kernel's accesses.
+// Finds the accesses to shared memory that cannot race, which are most of a tiled kernel's
+// accesses.
 #pragma once
 
 #include "passes/check/Objects.h"

@@ -48,7 +48,8 @@ std::optional<uint64_t> bytesStoredBy(const Instruction &I) {
 class Prover {
 public:
   Prover(Function &Thread, const abi::memory_argument &Argument, const MemoryUses &Uses)
-      : Thread(Thread), Argument(Argument), Uses(Uses), Formulas(Thread), Dominators(Formulas.dominators()) {}
+      : Thread(Thread), Argument(Argument), Uses(Uses), Formulas(Thread),
+        Dominators(Formulas.dominators()) {}
 
   bool run() {
     // The optimiser may have copied the start of a body, and then each copy sees only some indices.

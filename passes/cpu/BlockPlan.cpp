@@ -3,8 +3,8 @@
 #include "passes/common/RollCalls.h"
 #include "passes/common/SmallArrays.h"
 #include "passes/cpu/Exchanges.h"
-#include "passes/cpu/ThreadIndices.h"
 #include "passes/cpu/StrideLoops.h"
+#include "passes/cpu/ThreadIndices.h"
 #include "passes/cpu/WatchedLoops.h"
 #include "passes/cpu/simd/NarrowCounters.h"
 #include "passes/cpu/simd/Vectorise.h"
@@ -34,7 +34,8 @@ static bool fitsThreadStorage(const Function &Thread) {
 
 static bool mayRunWarpsOneByOne(const Function &Thread, const BlockPlan &Plan) {
   return Plan.OfLanes != Prospect::None && !Plan.isChecked() && Plan.FixedBlock[0] != 0 &&
-         Plan.FixedBlock[0] % WarpSize == 0 && any_of(instructions(Thread), [](const Instruction &I) {
+         Plan.FixedBlock[0] % WarpSize == 0 &&
+         any_of(instructions(Thread), [](const Instruction &I) {
            return has(primitiveOf(I), trait::Waits) && !isWaitOfBlock(cast<CallInst>(I));
          });
 }
@@ -62,8 +63,10 @@ void putThreadsInside(Function &Thread, BlockPlan &Plan) {
 }
 
 void unrollAndPromote(Function &Thread, BlockPlan &Plan) {
-  // The optimiser might merge two waits that the checker must tell apart. Where it does, it has no quick copy.
-  if ((Plan.isChecked() && !Plan.Unwatched.any()) || (Plan.Result.Path == BarrierPath::None && Plan.OfLanes == Prospect::None))
+  // The optimiser might merge two waits that the checker must tell apart. Where it does, it has no
+  // quick copy.
+  if ((Plan.isChecked() && !Plan.Unwatched.any()) ||
+      (Plan.Result.Path == BarrierPath::None && Plan.OfLanes == Prospect::None))
     return;
   if (Plan.OfLanes != Prospect::None)
     simd::hideExtensions(Thread);
@@ -101,7 +104,8 @@ void separateLanes(Function &Thread, BlockPlan &Plan) {
 void splitAtBarriers(Function &Thread, BlockPlan &Plan) {
   if (Plan.Result.Path == BarrierPath::Loops && !fitsThreadStorage(Thread))
     return takeGeneralPath(Plan, "a local variable is aligned to more than 128 bytes");
-  std::optional<Cuts> Regions = detail::splitAtBarriers(Thread, !Plan.isChecked(), mayRunWarpsOneByOne(Thread, Plan));
+  std::optional<Cuts> Regions =
+      detail::splitAtBarriers(Thread, !Plan.isChecked(), mayRunWarpsOneByOne(Thread, Plan));
   if (!Regions)
     return takeGeneralPath(
         Plan, Plan.isChecked()

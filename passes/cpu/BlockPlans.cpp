@@ -66,7 +66,8 @@ void BlockPlans::retarget(Module &M) {
 
 void BlockPlans::addQuickCopies(DeviceProgram &Program) {
   for (BlockPlan &Kernel : of(Program)) {
-    const bool GainsFromShape = Kernel.LikelyBlock[0] != 0 && Kernel.Result.Path == BarrierPath::Loops;
+    const bool GainsFromShape =
+        Kernel.LikelyBlock[0] != 0 && Kernel.Result.Path == BarrierPath::Loops;
     if (!AnyHasLanes || Kernel.Result.Path == BarrierPath::General ||
         (!GainsFromShape && !Kernel.isChecked()))
       continue;
@@ -96,7 +97,7 @@ void BlockPlans::addQuickCopies(DeviceProgram &Program) {
 void BlockPlans::dropUselessCopies(DeviceProgram &Program) {
   for (BlockPlan &Kernel : of(Program))
     if (Kernel.QuickCopy && (Kernel.Result.Path == BarrierPath::General ||
-                              Kernel.QuickCopy->Result.Path == BarrierPath::General)) {
+                             Kernel.QuickCopy->Result.Path == BarrierPath::General)) {
       Program.threadFunction(*Kernel.QuickCopy).eraseFromParent();
       Kernel.QuickCopy.reset();
     }

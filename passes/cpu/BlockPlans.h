@@ -25,8 +25,9 @@ public:
 
   void retarget(llvm::Module &M);
 
-  /// Needs barriers inlined. Adds a copy of each kernel that waits for the shape that it is likely to
-  /// get, since the code between barriers is short. Adds one of each checked kernel with fewer watches.
+  /// Needs barriers inlined. Adds a copy of each kernel that waits for the shape that it is likely
+  /// to get, since the code between barriers is short. Adds one of each checked kernel with fewer
+  /// watches.
   void addQuickCopies(DeviceProgram &Program);
   /// Drops each copy that has taken the general path, or whose kernel has.
   void dropUselessCopies(DeviceProgram &Program);

@@ -55,7 +55,8 @@ static void run(IRBuilder<> &B, Function &Body, const BlockPlan &Kernel) {
                  B.getInt32(Kernel.SharedBytes), B.getInt32(Kernel.CpuRunLength), GangSize});
 }
 
-/// Where there is a grid loop, all blocks of a launch agree, since the copy may deal it differently.
+/// Where there is a grid loop, all blocks of a launch agree, since the copy may deal it
+/// differently.
 static Value *suits(IRBuilder<> &B, const BlockPlan &Copy, Value &Block) {
   Value *Fits = B.getTrue();
   if (const auto [X, Y, Z] = Copy.FixedBlock; Copy.HasLikelyShape)

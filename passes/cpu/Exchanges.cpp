@@ -113,7 +113,8 @@ void performWait(IRBuilderBase &B, CallInst &Wait, Value &Present, Value &Thread
   else if (Kind == Primitive::CpuBallot && IsWholeWarp)
     B.CreateStore(voteInWholeWarp(B, loadWarp(B, Operand(0))), Operand(2));
   else if (Kind == Primitive::CpuShuffle && IsWholeWarp)
-    B.CreateStore(shuffleWholeWarp(B, loadWarp(B, Operand(0)), loadWarp(B, Operand(1))), Operand(2));
+    B.CreateStore(shuffleWholeWarp(B, loadWarp(B, Operand(0)), loadWarp(B, Operand(1))),
+                  Operand(2));
   else if (Kind == Primitive::CpuShuffle || Kind == Primitive::CpuBallot)
     callPrimitive(
         B, Kind == Primitive::CpuShuffle ? Primitive::CpuShuffleAll : Primitive::CpuBallotAll,

@@ -169,7 +169,8 @@ using Occupancy = MapVector<AllocaInst *, SmallVector<CallInst *>>;
 /// A sum that a loop carries from wait to wait then stays where it is.
 AllocaInst *freeSlotFor(const Crossing &C, const Occupancy &Occupied, const Cuts &Regions) {
   for (const auto &[Slot, Waits] : Occupied)
-    if (is_contained(Regions.PerLane, Slot) == C.IsOfOneWarp && Slot->getAllocatedType() == C.storedType() &&
+    if (is_contained(Regions.PerLane, Slot) == C.IsOfOneWarp &&
+        Slot->getAllocatedType() == C.storedType() &&
         none_of(Waits, [&](CallInst *Wait) { return is_contained(C.Waits, Wait); }))
       return Slot;
   return nullptr;
@@ -188,8 +189,8 @@ std::vector<Crossing> findCrossings(Function &Thread, const Divergence &Varying,
         OfWarp{Value, {}, InWarp && InWarp->varies(*Value), true};
     for (CallInst *Wait : waitsCrossedBy(*Value, Regions.Waits)) {
       // Warps that take turns may be in different iterations of a loop, except at a block's wait.
-      const bool IsOwn = Varying.varies(*Value) ||
-                         (Regions.Warps == WarpOrder::InTurns && !isWaitOfBlock(*Wait));
+      const bool IsOwn =
+          Varying.varies(*Value) || (Regions.Warps == WarpOrder::InTurns && !isWaitOfBlock(*Wait));
       (isWaitOfOneWarp(*Wait, Regions) ? OfWarp : IsOwn ? Own : Common).Waits.push_back(Wait);
     }
     for (const Crossing &Part : {Own, Common, OfWarp})

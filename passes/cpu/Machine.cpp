@@ -32,7 +32,8 @@ void setProcessor(Module &M, const Processor &Variant) {
 
 PipelineTuningOptions tuningFor(const Options &Opts) {
   PipelineTuningOptions Tuning;
-  Tuning.LoopVectorization = Tuning.SLPVectorization = Opts.CpuSimd != SimdPolicy::Never && !Opts.Check;
+  Tuning.LoopVectorization = Tuning.SLPVectorization =
+      Opts.CpuSimd != SimdPolicy::Never && !Opts.Check;
   return Tuning;
 }
 

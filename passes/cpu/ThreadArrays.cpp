@@ -49,8 +49,9 @@ Value *ThreadArrays::addOnes() {
 void ThreadArrays::pickElements(Value *InBlock, Value *InWarp, ValueToValueMapTy &Copy) const {
   for (AllocaInst *Variable : Regions.PerThread) {
     const auto [Base, Bytes] = Arrays.at(Variable);
-    Copy[Variable] = B.CreateInBoundsGEP(ArrayType::get(B.getInt8Ty(), Bytes), Base,
-                                         is_contained(Regions.PerLane, Variable) ? InWarp : InBlock);
+    Copy[Variable] =
+        B.CreateInBoundsGEP(ArrayType::get(B.getInt8Ty(), Bytes), Base,
+                            is_contained(Regions.PerLane, Variable) ? InWarp : InBlock);
   }
 }
 

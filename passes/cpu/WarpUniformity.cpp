@@ -35,7 +35,8 @@ static bool looksAtOthers(const Instruction &I) {
   if (!Call)
     return isOrdered(I) && !I.use_empty();
   return !Call->getCalledFunction() ||
-         any_of(simd::calleesUnlessFailing(*Call->getCalledFunction()), [](Function *F) { return any_of(instructions(*F), isOrdered); });
+         any_of(simd::calleesUnlessFailing(*Call->getCalledFunction()),
+                [](Function *F) { return any_of(instructions(*F), isOrdered); });
 }
 
 bool mayPoll(Function &Thread) {

@@ -63,7 +63,9 @@ std::optional<GoalFlow::Region> GoalFlow::regionOf(const BasicBlock &Branching) 
   return Region{{Guarded.begin(), Guarded.end()}, Joins.any()};
 }
 
-Divergence::Divergence(const GoalFlow &Flow, ArrayRef<const Value *> Seeds, ArrayRef<const Value *> Common) : Flow(Flow), Common(from_range, Common) {
+Divergence::Divergence(const GoalFlow &Flow, ArrayRef<const Value *> Seeds,
+                       ArrayRef<const Value *> Common)
+    : Flow(Flow), Common(from_range, Common) {
   for (const Value *Seed : Seeds)
     addSeed(*Seed);
 }

@@ -6,9 +6,9 @@
 #include "passes/serial/Copies.h"
 #include "passes/serial/ParallelLoop.h"
 #include "passes/serial/Prepare.h"
+#include "passes/support/Allocas.h"
 #include "passes/support/Functions.h"
 #include "passes/support/Optimiser.h"
-#include "passes/support/Allocas.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/CaptureTracking.h>

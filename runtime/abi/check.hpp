@@ -74,8 +74,8 @@ const kcc::detail::abi::checked_block *kcc_check_block(const kcc::detail::abi::c
 void kcc_check_wait(const kcc::detail::abi::cpu_block *, kcc::detail::abi::wait_kind) noexcept;
 
 /// Whether the block may leave some accesses unreported. Bits stand for memory arguments: no
-/// argument may write the `unwritten` ones, and no element of a `solitary` one may overlap any other
-/// element. With `shared`, an earlier block must have run.
+/// argument may write the `unwritten` ones, and no element of a `solitary` one may overlap any
+/// other element. With `shared`, an earlier block must have run.
 bool kcc_check_may_spare(const kcc::detail::abi::cpu_block *, uint64_t unwritten, uint64_t solitary,
                          bool shared) noexcept;
 }

@@ -36,7 +36,8 @@ argument_memory::argument_memory(const launch_request &request) {
     else if (is_used(descriptor) && array.data != 0)
       regions_.back().bytes = is_pointer(descriptor) ? locate(array.data).allocation : array.hull();
     regions_.back().is_object = region_of(kernel, regions_.size() - 1).flags & abi::is_object;
-    regions_.back().may_repeat = descriptor.kind == abi::memory_kind::view && is_used(descriptor) && is_placed(descriptor) && may_repeat_elements(array);
+    regions_.back().may_repeat = descriptor.kind == abi::memory_kind::view && is_used(descriptor) &&
+                                 is_placed(descriptor) && may_repeat_elements(array);
   }
 }
 

@@ -36,13 +36,13 @@ static Value *allCompare(Gang &G, const ICmpInst &Test, bool OnTrue) {
   Value *First = G.first(Index), *Limit = G.first(Bound);
   Value *Span = ConstantInt::get(First->getType(), Own.Stride.value_or(0) * (G.Width - 1));
   Value *Last = B.CreateAdd(First, Span);
-  Value *Agree = Wanted == ICmpInst::ICMP_NE
-                     ? B.CreateICmpUGT(B.CreateSub(Limit, First), Span)
-                     : B.CreateAnd(B.CreateICmp(Wanted, First, Limit),
-                                   B.CreateICmp(Wanted, Last, Limit));
+  Value *Agree = Wanted == ICmpInst::ICMP_NE ? B.CreateICmpUGT(B.CreateSub(Limit, First), Span)
+                                             : B.CreateAnd(B.CreateICmp(Wanted, First, Limit),
+                                                           B.CreateICmp(Wanted, Last, Limit));
   if (Test.isRelational() && !Own.IsAligned) // The lanes might wrap round.
     Agree = B.CreateAnd(
-        B.CreateICmp(Test.isSigned() ? ICmpInst::ICMP_SLE : ICmpInst::ICMP_ULE, First, Last), Agree);
+        B.CreateICmp(Test.isSigned() ? ICmpInst::ICMP_SLE : ICmpInst::ICMP_ULE, First, Last),
+        Agree);
   else if (Test.isRelational())
     Agree = B.CreateICmp(Wanted, ICmpInst::isLT(Wanted) || ICmpInst::isLE(Wanted) ? Last : First,
                          Limit);

@@ -140,7 +140,8 @@ static bool isUnlikely(const BasicBlock &Block) {
 static double mispredictionsOf(const Step &S, const Variations &Known) {
   constexpr double Penalty = 40, UsualRate = 0.15;
   const BasicBlock *Deciding = S.Inner ? S.Inner->getLoopLatch() : S.Block;
-  if (!S.Splits || (!S.Inner && S.Leaves) || any_of(successors(Deciding), [](const BasicBlock *Next) { return isUnlikely(*Next); }) ||
+  if (!S.Splits || (!S.Inner && S.Leaves) ||
+      any_of(successors(Deciding), [](const BasicBlock *Next) { return isUnlikely(*Next); }) ||
       (!Known.of(*Deciding->getTerminator()->getOperand(0)).isUniform() &&
        followsPatterns(*Deciding->getTerminator()->getOperand(0), Known)))
     return 0;
@@ -188,9 +189,10 @@ Estimate estimate(const Flow &Control, const Variations &Known, const Tactics &P
       Total.Scalar += Scalar;
       ScalarWork[S.Owner] += Scalar;
       if (const Value *Address = getLoadStorePointerOperand(&I)) {
-        Total.IsIrregular |= Known.of(*Address).IsGuess || (Known.of(*Address).isVarying() && !Whole);
- Total.HasSmallElements |= I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)) < 4;
-}
+        Total.IsIrregular |=
+            Known.of(*Address).IsGuess || (Known.of(*Address).isVarying() && !Whole);
+        Total.HasSmallElements |= I.getDataLayout().getTypeStoreSize(getLoadStoreType(&I)) < 4;
+      }
       Total.Lanes += Cost;
       Work[S.Owner] += Cost;
     }

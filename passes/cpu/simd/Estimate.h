@@ -18,7 +18,8 @@ struct Estimate {
   double Waiting = 0;
   /// The most records that a thread loads in one loop. For 16 lanes, many would fill the cache.
   unsigned Records = 0;
-  /// A lone access has no stride, or one follows it only where a test says so, which is beyond LLVM.
+  /// A lone access has no stride, or one follows it only where a test says so, which is beyond
+  /// LLVM.
   bool IsIrregular = false;
   bool HasSmallElements = false;
 

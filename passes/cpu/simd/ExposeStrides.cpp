@@ -43,9 +43,11 @@ static bool areTwins(const Value *A, const Value *B, unsigned Depth = 0) {
                       has(primitiveOf(*One), trait::Pure);
   return IsPure && Depth < MaxDepth && One->isSameOperationAs(Other) &&
          One->hasSameSubclassOptionalData(Other) &&
-         all_of(zip_equal(One->operands(), Other->operands()), [&](const auto &Inputs) {
-           return areTwins(std::get<0>(Inputs), std::get<1>(Inputs), Depth + 1);
-         });
+         all_of(
+             zip_equal(One->operands(), Other->operands()),
+             [&](const auto &Inputs) {
+               return areTwins(std::get<0>(Inputs), std::get<1>(Inputs), Depth + 1);
+             });
 }
 
 /// Computes once what all the twins do.

@@ -18,9 +18,9 @@ constexpr StringLiteral Signed = "kcc.extend.signed", Unsigned = "kcc.extend.uns
 static bool comesFrom(const Value &V, function_ref<bool(const Value &)> Holds, unsigned Depth = 0) {
   constexpr unsigned MaxDepth = 3;
   return Holds(V) || (Depth < MaxDepth && isa<BinaryOperator, CastInst, MinMaxIntrinsic>(V) &&
-                      any_of(cast<User>(V).operands(), [&](const Value *Input) {
-                        return comesFrom(*Input, Holds, Depth + 1);
-                      }));
+                      any_of(
+                          cast<User>(V).operands(),
+                          [&](const Value *Input) { return comesFrom(*Input, Holds, Depth + 1); }));
 }
 
 static bool countsFromData(const Value &V) {
@@ -28,16 +28,19 @@ static bool countsFromData(const Value &V) {
   BinaryOperator *Next = nullptr;
   Value *Start = nullptr, *Step = nullptr;
   return Counter && matchSimpleRecurrence(Counter, Next, Start, Step) &&
-         comesFrom(*Start, [](const Value &Part) { return isa<LoadInst>(Part) && !blockOffsetOf(Part); });
+         comesFrom(*Start,
+                   [](const Value &Part) { return isa<LoadInst>(Part) && !blockOffsetOf(Part); });
 }
 
 void hideExtensions(Function &Thread) {
   for (Instruction &I : make_early_inc_range(instructions(Thread))) {
     if (!isa<SExtInst, ZExtInst>(I) || !I.getType()->isIntegerTy(64) ||
-        !I.getOperand(0)->getType()->isIntegerTy(32) || !comesFrom(*I.getOperand(0), countsFromData))
+        !I.getOperand(0)->getType()->isIntegerTy(32) ||
+        !comesFrom(*I.getOperand(0), countsFromData))
       continue;
     IRBuilder<> B(&I);
-    CallInst *Call = callPure(B, isa<SExtInst>(I) ? Signed : Unsigned, I.getOperand(0), I.getType());
+    CallInst *Call =
+        callPure(B, isa<SExtInst>(I) ? Signed : Unsigned, I.getOperand(0), I.getType());
     Call->getCalledFunction()->setSpeculatable();
     Call->getCalledFunction()->addFnAttr(Attribute::NoMerge);
     I.replaceAllUsesWith(Call);
@@ -48,7 +51,8 @@ void hideExtensions(Function &Thread) {
 void restoreExtensions(Function &Thread) {
   for (Instruction &I : make_early_inc_range(instructions(Thread)))
     if (const StringRef Callee = calleeName(I); Callee == Signed || Callee == Unsigned) {
-      I.replaceAllUsesWith(IRBuilder<>(&I).CreateIntCast(I.getOperand(0), I.getType(), Callee == Signed));
+      I.replaceAllUsesWith(
+          IRBuilder<>(&I).CreateIntCast(I.getOperand(0), I.getType(), Callee == Signed));
       I.eraseFromParent();
     }
 }

@@ -31,7 +31,8 @@ std::unique_ptr<Tactics> chooseTactics(const Flow &Control, const Variations &Kn
     if (S.Inner && suitsTurns(*S.Inner, Known, Evolution))
       Plan->InTurns.insert(S.Inner);
     for (Instruction &I : *S.Block) {
-      Plan->DividesIndex |= (I.isIntDivRem() || I.getOpcode() == Instruction::And) && Known.of(I).IsGuess;
+      Plan->DividesIndex |=
+          (I.isIntDivRem() || I.getOpcode() == Instruction::And) && Known.of(I).IsGuess;
       if (!IsDealt && !S.Inner && S.Owner && leaps(I, *S.Owner->Inner, Known, Evolution))
         Plan->Prefetched.insert(&I);
     }

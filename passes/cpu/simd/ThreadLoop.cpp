@@ -71,7 +71,6 @@ StringRef ThreadLoop::analyse(const BlockPlan &Kernel, FunctionAnalysisManager &
     findVariations(Kernel, Loops, MostLanes);
   Plan = chooseTactics(*Control, *Known, IsDealt, Evolution, Analyses.getResult<AAManager>(F));
   Cost = estimate(*Control, *Known, *Plan, Evolution);
-  if (getenv("EST")) errs() << "EST " << Kernel.Name << (IsDealt ? " dealt " : " ") << format("%.2f", Cost.Lanes / Cost.Scalar) << " of " << int(Cost.Scalar) << "\n";
   return "";
 }
 
@@ -136,7 +135,6 @@ unsigned ThreadLoop::bestWidth(const BlockPlan &Kernel) const {
   // One gang then reads a warp's row in order. But 32 bytes or shorts take long to spread out.
   if (IsWarp && Cost.Records <= 1 && !Cost.HasSmallElements)
     return WarpSize;
-  if (getenv("W8")) return 8;
   const uint32_t Row = std::max(Kernel.FixedBlock[0], Kernel.LikelyBlock[0]);
   const bool Fits = Row != 0 ? Row % UsualLanes == 0 : IsDealt;
   return Fits && Cost.Records <= MostRecordsToDouble ? UsualLanes : FewLanes;

@@ -85,6 +85,20 @@ bool Variations::blends(const PHINode &Merge) const {
   return Here.Mixes && (Here.Before.size() > 1 || Here.Before.front()->Inner);
 }
 
+bool Variations::extendsExactly(const Value &Narrow, bool IsSigned, unsigned Depth) const {
+  constexpr unsigned MaxDepth = 6;
+  if (const Variation Own = of(Narrow); Own.isUniform() || Own.IsAligned)
+    return true;
+  const auto *Operation = dyn_cast<OverflowingBinaryOperator>(&Narrow);
+  return Operation && isa<BinaryOperator>(Narrow) && Depth < MaxDepth &&
+         (IsSigned ? Operation->hasNoSignedWrap() : Operation->hasNoUnsignedWrap()) &&
+         // An unsigned constant may stand for a negative stride.
+         (IsSigned || Operation->getOpcode() != Instruction::Mul) &&
+         all_of(
+             Operation->operands(),
+             [&](const Value *Input) { return extendsExactly(*Input, IsSigned, Depth + 1); });
+}
+
 Variation Variations::derive(Instruction &I) const {
   if (const auto *Merge = dyn_cast<PHINode>(&I))
     return deriveMerge(*Merge);
@@ -104,7 +118,8 @@ Variation Variations::derive(Instruction &I) const {
                              : deriveChoice(*I.getOperand(1), *I.getOperand(2));
   if (First.isVarying() || !isa<TruncInst, ZExtInst, SExtInst, FreezeInst>(I))
     return Varying;
-  const bool MayHaveWrapped = isa<ZExtInst, SExtInst>(I) && !First.IsAligned;
+  const bool MayHaveWrapped =
+      isa<ZExtInst, SExtInst>(I) && !extendsExactly(*I.getOperand(0), isa<SExtInst>(I));
   return strided(I, First.Stride.value_or(0), First.IsGuess || MayHaveWrapped, First.IsAligned);
 }
 
@@ -215,7 +230,8 @@ Variation Variations::deriveArithmetic(const BinaryOperator &I) const {
     using namespace PatternMatch;
     const bool IsWide =
         Mask ? Mask->getValue().isMask() && Mask->getValue().ugt(std::abs(Stride) * MostLanes * 8)
-             : Stride != 0 && Right.isUniform() && match(B, m_Add(m_Value(), m_AllOnes())); // As in `i & (n - 1)`.
+             : Stride != 0 && Right.isUniform() &&
+                   match(B, m_Add(m_Value(), m_AllOnes())); // As in `i & (n - 1)`.
     return IsWide ? strided(I, Stride, true) : Varying;
   }
   default:

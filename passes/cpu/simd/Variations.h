@@ -57,6 +57,8 @@ public:
   bool blends(const llvm::PHINode &Merge) const;
 
 private:
+  /// Whether no active lane has wrapped round on the way to this strided value.
+  bool extendsExactly(const llvm::Value &Narrow, bool IsSigned, unsigned Depth = 0) const;
   Variation derive(llvm::Instruction &I) const;
   Variation deriveMerge(const llvm::PHINode &Merge) const;
   Variation deriveCall(llvm::CallInst &Call) const;

@@ -120,15 +120,18 @@ static Value *convertIndex(Gang &G, Instruction &Conversion) {
 }
 
 /// The low 32 bits of a value that a few operations make of 64-bit indices. Null for any other.
-static Value *lowWords(Gang &G, Value *Whole, unsigned Depth = 0) {
+/// Adds the guesses that this makes to \p Holds.
+static Value *lowWords(Gang &G, Value *Whole, Value *&Holds, unsigned Depth = 0) {
   constexpr unsigned MaxDepth = 3;
-  if (const Variation Own = G.Known.of(*Whole); Own.Stride && !Own.IsGuess)
+  if (const Variation Own = G.Known.of(*Whole); Own.Stride) {
+    Holds = G.B.CreateAnd(G.holds(Whole), Holds);
     return G.pattern(G.B.CreateTrunc(G.first(Whole), G.B.getInt32Ty()), *Own.Stride);
+  }
   const auto *Operation = dyn_cast<BinaryOperator>(Whole);
   if (!Operation || Operation->isShift() || Operation->isIntDivRem() || Depth == MaxDepth)
     return nullptr;
-  Value *Left = lowWords(G, Operation->getOperand(0), Depth + 1);
-  Value *Right = Left ? lowWords(G, Operation->getOperand(1), Depth + 1) : nullptr;
+  Value *Left = lowWords(G, Operation->getOperand(0), Holds, Depth + 1);
+  Value *Right = Left ? lowWords(G, Operation->getOperand(1), Holds, Depth + 1) : nullptr;
   return Right ? G.B.CreateBinOp(Operation->getOpcode(), Left, Right) : nullptr;
 }
 
@@ -136,13 +139,20 @@ static Value *lowWords(Gang &G, Value *Whole, unsigned Depth = 0) {
 static Value *maskIndices(Gang &G, Instruction &I) {
   const auto *Mask =
       I.getOpcode() == Instruction::And ? dyn_cast<ConstantInt>(I.getOperand(1)) : nullptr;
-  Value *Low = Mask && I.getType()->isIntegerTy(64) && Mask->getValue().isIntN(32) ? lowWords(G, &I)
-                                                                                   : nullptr;
-  return Low ? G.B.CreateZExt(Low, G.widen(I.getType())) : nullptr;
+  if (!Mask || !I.getType()->isIntegerTy(64) || !Mask->getValue().isIntN(32))
+    return nullptr;
+  Value *Holds = G.B.getTrue(), *Low = lowWords(G, &I, Holds);
+  if (!Low)
+    return nullptr;
+  Low = G.choose(
+      Holds, [&] { return Low; },
+      [&] { return G.B.CreateTrunc(widenOperation(G, I), Low->getType()); });
+  return G.B.CreateZExt(Low, G.widen(I.getType()));
 }
 
 static Value *widenVarying(Gang &G, Instruction &I) {
-  if (Value *Narrow = isa<ICmpInst>(I) ? compareLaneNumbers(G, cast<ICmpInst>(I)) : maskIndices(G, I))
+  if (Value *Narrow =
+          isa<ICmpInst>(I) ? compareLaneNumbers(G, cast<ICmpInst>(I)) : maskIndices(G, I))
     return Narrow;
   return convertsLongIndex(I, G.Known) ? convertIndex(G, I) : widenOperation(G, I);
 }
@@ -176,10 +186,22 @@ static Value *followsPattern(Gang &G, const Form &Wide, int64_t Stride) {
   return G.B.CreateNot(G.any(G.where(G.B.CreateFreeze(Strays))));
 }
 
+/// Where lane 0 would be if nothing wrapped round. See Variations::extendsExactly.
+static Value *extendFirst(Gang &G, Value *Narrow, const CastInst &Extension) {
+  if (const Variation Own = G.Known.of(*Narrow); Own.isUniform() || Own.IsAligned)
+    return G.B.CreateCast(Extension.getOpcode(), G.first(Narrow), Extension.getType());
+  const auto &Operation = *cast<BinaryOperator>(Narrow);
+  Value *Left = extendFirst(G, Operation.getOperand(0), Extension);
+  return G.B.CreateBinOp(Operation.getOpcode(), Left,
+                         extendFirst(G, Operation.getOperand(1), Extension));
+}
+
 /// Lane 0 may be inactive, so its arithmetic promises nothing.
 static Value *firstOfPattern(Gang &G, Instruction &I) {
   if (primitiveOf(I) == Primitive::GangLane)
     return G.B.getInt32(0);
+  if (isa<ZExtInst, SExtInst>(I) && !G.Known.of(I).IsGuess)
+    return extendFirst(G, I.getOperand(0), cast<CastInst>(I));
   if (I.getOpcode() == Instruction::Or && cast<PossiblyDisjointInst>(I).isDisjoint())
     return G.B.CreateAdd(G.first(I.getOperand(0)), G.first(I.getOperand(1)));
   for (const unsigned Side : {0, 1})

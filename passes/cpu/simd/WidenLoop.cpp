@@ -38,6 +38,11 @@ private:
     AllocaInst *First = nullptr, *Vector = nullptr, *Holds = nullptr;
   };
 
+  /// What the ends of the gang tell about who has come to a step. See Agreement.h.
+  struct Agreed {
+    AllocaInst *All = nullptr, *SomeMay = nullptr;
+  };
+
   AllocaInst *newVariable(Value *Initial) {
     Variables.push_back(G.newLocal(Initial->getType()));
     B.CreateStore(Initial, Variables.back());
@@ -56,6 +61,8 @@ private:
   void prepare(const Step &S) {
     if (S.arrival() != Arrival::All)
       Arrivals[&S] = newArrivals(S.arrival() == Arrival::Some);
+    if (S.arrival() == Arrival::Some && comesByPatterns(S))
+      Agreements[&S] = {newVariable(B.getFalse()), newVariable(B.getFalse())};
     for (const PHINode &Merge : S.Block->phis()) {
       const Variation Own = G.Known.of(Merge);
       PhiVariables &Parts = Phis[&Merge];
@@ -125,28 +132,30 @@ private:
       return emitIf(Arrived, [&] { emitFrom(S, G.Active); });
     if (mayRunWithNoLane(S))
       return emitFrom(S, Arrived);
-    const BasicBlock *From = S.Inner ? nullptr : S.Block->getSinglePredecessor();
-    if (From && &Control.stepOf(*From) != S.Dominator)
-      From = nullptr;
+    const Agreed Quick = Agreements.lookup(&S);
     const auto Masked = [&] {
-      const auto IfAny = [&] { emitIf(G.any(Arrived), [&] { emitFrom(S, Arrived); }); };
-      Value *None = From ? allTake(*From, *S.Block, false) : nullptr;
-      emitIf(None ? B.CreateNot(None) : B.getTrue(), IfAny);
+      emitIf(Quick.SomeMay ? read(Quick.SomeMay) : B.getTrue(),
+             [&] { emitIf(G.any(Arrived), [&] { emitFrom(S, Arrived); }); });
     };
     if (G.Active || !gainsFromAllLanes(S))
       return Masked();
-    Value *All = From ? allTake(*From, *S.Block, true) : nullptr;
-    emitIf(All ? All : G.all(Arrived), [&] { emitFrom(S, nullptr); }, Masked);
+    emitIf(Quick.All ? read(Quick.All) : G.all(Arrived), [&] { emitFrom(S, nullptr); }, Masked);
   }
 
-  /// An i1 that is true only if all lanes take the edge, or with \p Take false if none does. Null
-  /// where only the mask can tell.
+  /// Whether lanes part on the way from the step's dominator only by tests of their indices.
+  bool comesByPatterns(const Step &S) const {
+    return all_of(S.Before, [&](const Step *From) {
+      const auto *Branch = dyn_cast<BranchInst>(From->Block->getTerminator());
+      return !From->Inner && From->keepsLanesOf(S.Dominator) &&
+             (!From->Splits || (Branch && followsPatterns(*Branch->getCondition(), G.Known)));
+    });
+  }
+
+  /// For such a test, an i1 that is true only if all lanes take the edge, or with \p Take false if
+  /// none does.
   Value *allTake(const BasicBlock &From, const BasicBlock &To, bool Take) {
-    const auto *Branch = dyn_cast<BranchInst>(From.getTerminator());
-    if (!Branch || !Branch->isConditional() || Branch->getSuccessor(0) == Branch->getSuccessor(1) ||
-        !followsPatterns(*Branch->getCondition(), G.Known))
-      return nullptr;
-    return allAgree(G, *Branch->getCondition(), (Branch->getSuccessor(0) == &To) == Take);
+    const auto &Branch = *cast<BranchInst>(From.getTerminator());
+    return allAgree(G, *Branch.getCondition(), (Branch.getSuccessor(0) == &To) == Take);
   }
 
   void emitFrom(const Step &S, Value *Lanes) {
@@ -170,11 +179,12 @@ private:
     Value *Again = read(Continuing);
     // All lanes come to such a latch, so its values are at hand.
     const BasicBlock &Latch = *S.Inner->getLoopLatch();
-    bool IsOnlyWay = S.Inner->getExitingBlock() == &Latch;
+    const auto *Repeat = dyn_cast<BranchInst>(Latch.getTerminator());
+    bool IsQuick = Repeat && S.Inner->getExitingBlock() == &Latch &&
+                   followsPatterns(*Repeat->getCondition(), G.Known);
     for (const Step *Part = &Control.stepOf(Latch); Part; Part = Part->Dominator)
-      IsOnlyWay &= Part->arrival() == Arrival::All;
-    Value *All = IsOnlyWay ? allTake(Latch, *S.Block, true) : nullptr;
-    B.CreateCondBr(All ? All : G.all(Again), Header, After);
+      IsQuick &= Part->arrival() == Arrival::All;
+    B.CreateCondBr(IsQuick ? allTake(Latch, *S.Block, true) : G.all(Again), Header, After);
     B.SetInsertPoint(After);
     return Again;
   }
@@ -286,6 +296,13 @@ private:
       Value *Coming = Arrived->getAllocatedType()->isVectorTy() ? maskOf(Who) : anyOf(Who);
       B.CreateStore(B.CreateOr(Coming, read(Arrived)), Arrived);
     }
+    if (const auto [All, SomeMay] = Agreements.lookup(&Target); All) {
+      const bool Parts = Who.isMask();
+      B.CreateStore(B.CreateOr(Parts ? allTake(From, To, true) : Who.Condition, read(All)), All);
+      B.CreateStore(
+          B.CreateOr(Parts ? B.CreateNot(allTake(From, To, false)) : Who.Condition, read(SomeMay)),
+          SomeMay);
+    }
     if (!To.phis().empty())
       emitIf(Who.isMask() ? B.getTrue() : Who.Condition, [&] { assignPhis(From, To); });
   }
@@ -318,6 +335,7 @@ private:
   ArrayRef<const Value *> Seeds;
   /// For a step, who has come to it so far. For a loop's first step, who goes round again.
   DenseMap<const Step *, AllocaInst *> Arrivals;
+  DenseMap<const Step *, Agreed> Agreements;
   DenseMap<const PHINode *, PhiVariables> Phis;
   SmallVector<AllocaInst *> Variables;
 };
