@@ -1,5 +1,6 @@
 #include "passes/common/Uniformity.h"
 
+#include "passes/ir/CombineFlags.h"
 #include "passes/ir/Primitives.h"
 #include "passes/support/Functions.h"
 #include "passes/support/Ordering.h"
@@ -50,6 +51,20 @@ SmallVector<const Value *> divergenceSeeds(Function &Thread, Races Assumption) {
     if (!I.getType()->isVoidTy() && isSeed(I, Assumption))
       Seeds.push_back(&I);
   return Seeds;
+}
+
+bool givesBlockTotal(const Instruction &I) {
+  const std::optional<Primitive> Called = primitiveOf(I);
+  if (!has(Called, trait::Combines) || !has(Called, trait::WaitsForBlock))
+    return false;
+  const auto *Flags = dyn_cast<ConstantInt>(I.getOperand(2));
+  return Flags && !(Flags->getZExtValue() & combine::Scans);
+}
+
+Divergence divergenceInBlock(Function &Thread, const GoalFlow &Flow, Races Assumption) {
+  const SmallVector<const Value *> Totals(
+      make_pointer_range(make_filter_range(instructions(Thread), givesBlockTotal)));
+  return {Flow, divergenceSeeds(Thread, Assumption), Totals};
 }
 
 } // namespace kcc::detail

@@ -16,6 +16,12 @@ enum class Races {
 /// The instructions that give each thread a value of its own.
 llvm::SmallVector<const llvm::Value *> divergenceSeeds(llvm::Function &Thread, Races Assumption);
 
+/// Whether it is a reduction of the block, which gives all threads one value.
+bool givesBlockTotal(const llvm::Instruction &I);
+
+/// What differs between the threads of a block.
+Divergence divergenceInBlock(llvm::Function &Thread, const GoalFlow &Flow, Races Assumption);
+
 /// Whether a call may give threads different results from the same arguments and memory.
 bool mayAnswerEachThreadDifferently(llvm::Function &Callee);
 

@@ -38,7 +38,7 @@ GoalFlow flowTo(const Function &Thread, ArrayRef<CallInst *> Waits) {
 }
 
 bool waitsTogether(Function &Thread, const GoalFlow &ToWait) {
-  return Divergence(ToWait, divergenceSeeds(Thread, Races::Ignored)).alwaysRejoins();
+  return divergenceInBlock(Thread, ToWait, Races::Ignored).alwaysRejoins();
 }
 
 bool allThreadsReachEachWait(Function &Thread) {

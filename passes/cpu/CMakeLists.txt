@@ -3,7 +3,7 @@ kcc_compiler_library(kcc_cpu llvm
   InlineBarrierCallers.cpp InlineVectorMath.cpp InterleaveRows.cpp LiveValues.cpp Machine.cpp
   NarrowLoops.cpp PartialResults.cpp RegionCopy.cpp Remarks.cpp SharedMemory.cpp
   SmallFloats.cpp SpareWatches.cpp SplitAtBarriers.cpp StreamStores.cpp StrideLoops.cpp ThreadArrays.cpp ThreadIndices.cpp
-  VariantCode.cpp Variants.cpp WarpUniformity.cpp WatchedLoops.cpp WidenMasks.cpp WrapInThreadLoops.cpp
+  VariantCode.cpp Variants.cpp VectorExchanges.cpp WarpUniformity.cpp WatchedLoops.cpp WidenMasks.cpp WrapInThreadLoops.cpp
   simd/Agreement.cpp simd/Estimate.cpp simd/ExposeStrides.cpp simd/Flow.cpp simd/Gang.cpp simd/GuardCostlyArms.cpp
   simd/LibraryCalls.cpp simd/Method.cpp simd/NarrowCounters.cpp simd/OwnArrays.cpp simd/Prepare.cpp simd/Records.cpp
   simd/RowLoops.cpp simd/SplitMerges.cpp simd/StridedLoads.cpp simd/Tactics.cpp simd/ThreadLoop.cpp

@@ -1,5 +1,6 @@
 #include "passes/cpu/Exchanges.h"
 
+#include "passes/cpu/VectorExchanges.h"
 #include "passes/ir/CombineFlags.h"
 #include "passes/ir/Primitives.h"
 
@@ -47,43 +48,39 @@ Function &combinerFor(CallInst &Wait, Value &Threads) {
   return F;
 }
 
-Value *loadWarp(IRBuilderBase &B, Value *Array) {
-  return B.CreateLoad(FixedVectorType::get(B.getInt32Ty(), WarpSize), Array);
-}
-
-/// The sources of most shuffles turn out constant, and the values then stay in registers.
-Value *shuffleWholeWarp(IRBuilderBase &B, Value *Values, Value *Sources) {
-  Function &F = *B.GetInsertBlock()->getParent();
-  const auto NewBlock = [&] { return BasicBlock::Create(B.getContext(), "shuffle", &F); };
-  BasicBlock *Known = NewBlock(), *Unknown = NewBlock(), *After = NewBlock();
-  B.CreateCondBr(B.CreateIntrinsic(Intrinsic::is_constant, Sources->getType(), Sources), Known,
-                 Unknown);
-  B.SetInsertPoint(Known);
-  Value *Lanes = B.CreateAnd(Sources, WarpSize - 1), *Moved = PoisonValue::get(Values->getType());
-  for (const unsigned Lane : seq(WarpSize))
-    Moved = B.CreateInsertElement(
-        Moved, B.CreateExtractElement(Values, B.CreateExtractElement(Lanes, Lane)), Lane);
-  B.CreateBr(After);
-
-  B.SetInsertPoint(Unknown);
-  IRBuilder<> AtEntry(&F.getEntryBlock().front());
-  Value *Arrays[3];
-  std::ranges::generate(Arrays, [&] { return AtEntry.CreateAlloca(Values->getType()); });
-  B.CreateStore(Values, Arrays[0]);
-  B.CreateStore(Sources, Arrays[1]);
-  callPrimitive(B, Primitive::CpuShuffleAll,
-                {Arrays[0], Arrays[1], Arrays[2], ConstantPointerNull::get(B.getPtrTy()),
-                 B.getInt64(WarpSize)});
-  Value *Fetched = loadWarp(B, Arrays[2]);
-  B.SetInsertPoint(B.CreateBr(After)->getSuccessor(0));
-  PHINode *Result = B.CreatePHI(Values->getType(), 2);
-  Result->addIncoming(Moved, Known);
-  Result->addIncoming(Fetched, Unknown);
-  return Result;
-}
-
-Value *voteInWholeWarp(IRBuilderBase &B, Value *Votes) {
-  return B.CreateVectorSplat(WarpSize, B.CreateBitCast(B.CreateIsNotNull(Votes), B.getInt32Ty()));
+/// Emits the wait for \p Warps whole warps as vector code, or gives false if it has no such form.
+bool performInVectors(IRBuilderBase &B, CallInst &Wait, uint64_t Warps,
+                      function_ref<Value *(unsigned)> Operand) {
+  const std::optional<Primitive> Kind = primitiveOf(Wait);
+  const unsigned How = flagsOf(Wait);
+  Type *Words = FixedVectorType::get(B.getIntNTy(How & combine::IsWide ? 64 : 32), WarpSize);
+  const auto Load = [&](unsigned Index, uint64_t Warp = 0) {
+    return B.CreateAlignedLoad(Words, B.CreateConstGEP1_64(Words, Operand(Index), Warp), Align(64));
+  };
+  const auto Store = [&](Value *Lanes, unsigned Index) {
+    B.CreateAlignedStore(Lanes, Operand(Index), Align(64));
+    return true;
+  };
+  if (Kind == Primitive::CpuBallot)
+    return Warps == 1 && Store(voteInWarp(B, Load(0)), 2);
+  if (Kind == Primitive::CpuShuffle && Warps == 1) {
+    Value *Values = Load(0);
+    return Store(shuffleInWarp(B, Values, Load(1)), 2);
+  }
+  if (Kind != Primitive::CpuCombine)
+    return false;
+  auto &Op = *cast<Function>(Wait.getArgOperand(Operator));
+  const bool GivesTotal = (How & combine::OfBlock) && !(How & combine::Scans);
+  if (!(Warps == 1 ? hasVectorForm(Op) : GivesTotal && ignoresOrder(Op)))
+    return false;
+  Value *Lanes = Load(Given);
+  for (uint64_t Warp = 1; Warp < Warps; ++Warp)
+    Lanes = applyToLanes(B, Op, Lanes, Load(Given, Warp));
+  Lanes = How & combine::Scans ? scanInWarp(B, Lanes, Op) : reduceInWarp(B, Lanes, Op);
+  if (!GivesTotal)
+    return Store(Lanes, Result);
+  B.CreateStore(B.CreateExtractElement(Lanes, uint64_t{0}), Operand(Result));
+  return true;
 }
 
 } // namespace
@@ -104,17 +101,15 @@ void performWait(IRBuilderBase &B, CallInst &Wait, Value &Present, Value &Thread
                  function_ref<Value *(Value *)> ArrayOf) {
   const std::optional<Primitive> Kind = primitiveOf(Wait);
   const auto Operand = [&](unsigned Index) { return ArrayOf(Wait.getArgOperand(Index)); };
-  const bool IsWholeWarp = isa<ConstantPointerNull>(Present) && &Threads == B.getInt64(WarpSize);
+  if (const auto *Fixed = dyn_cast<ConstantInt>(&Threads);
+      Fixed && Fixed->getZExtValue() % WarpSize == 0 && isa<ConstantPointerNull>(Present) &&
+      performInVectors(B, Wait, Fixed->getZExtValue() / WarpSize, Operand))
+    return;
   if (Kind == Primitive::SyncGrid)
     callPrimitive(B, Primitive::CpuSyncBlocks);
   else if (Kind == Primitive::CpuCombine)
     B.CreateCall(&combinerFor(Wait, Threads),
                  {Operand(Given), Operand(Result), &Present, &Threads});
-  else if (Kind == Primitive::CpuBallot && IsWholeWarp)
-    B.CreateStore(voteInWholeWarp(B, loadWarp(B, Operand(0))), Operand(2));
-  else if (Kind == Primitive::CpuShuffle && IsWholeWarp)
-    B.CreateStore(shuffleWholeWarp(B, loadWarp(B, Operand(0)), loadWarp(B, Operand(1))),
-                  Operand(2));
   else if (Kind == Primitive::CpuShuffle || Kind == Primitive::CpuBallot)
     callPrimitive(
         B, Kind == Primitive::CpuShuffle ? Primitive::CpuShuffleAll : Primitive::CpuBallotAll,

@@ -219,7 +219,7 @@ void preserveAcrossWaits(Function &Thread, Divergence &Varying, Cuts &Regions) {
 
   for (Instruction &I : Thread.getEntryBlock())
     if (auto *Variable = dyn_cast<AllocaInst>(&I);
-        Variable &&
+        Variable && !is_contained(Regions.Uniform, Variable) &&
         (outlivesWait(*Variable, Regions.Waits) || addressCrossesWait(*Variable, Regions.Waits)))
       Regions.PerThread.push_back(Variable);
 

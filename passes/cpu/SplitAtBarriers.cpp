@@ -29,6 +29,10 @@ static void separateVariables(Function &Thread) {
 static void passOperandsInMemory(Function &Thread, Divergence &Varying, Cuts &Regions) {
   IRBuilder<> B(Thread.getEntryBlock().getTerminator());
   std::map<std::tuple<Type *, unsigned, bool>, AllocaInst *> Variables;
+  const auto NewVariable = [&](Type *Word) {
+    return IRBuilder<>(Thread.getEntryBlock().getTerminator())
+        .CreateAlloca(Word, nullptr, "exchange");
+  };
   for (CallInst *&Wait : Regions.Waits) {
     Type *Word = Wait->getType();
     if (Word->isVoidTy())
@@ -39,8 +43,7 @@ static void passOperandsInMemory(Function &Thread, Divergence &Varying, Cuts &Re
       AllocaInst *&Known = Variables[{Word, Role, IsOfOneWarp}];
       if (Known)
         return Known;
-      Known = IRBuilder<>(Thread.getEntryBlock().getTerminator())
-                  .CreateAlloca(Word, nullptr, "exchange");
+      Known = NewVariable(Word);
       if (IsOfOneWarp)
         Regions.PerLane.push_back(Known);
       return Known;
@@ -50,21 +53,24 @@ static void passOperandsInMemory(Function &Thread, Divergence &Varying, Cuts &Re
     B.CreateStore(Wait->getArgOperand(0), Variable(Given));
     if (Kind == Primitive::Shuffle)
       B.CreateStore(Wait->getArgOperand(1), Variable(Lane));
+    const bool IsTotal = givesBlockTotal(*Wait);
+    Value *Answer = IsTotal ? Regions.Uniform.emplace_back(NewVariable(Word)) : Variable(Taken);
     CallInst *Exchange = nullptr;
     if (has(Kind, trait::Combines)) {
       const unsigned Flags = (isWaitOfBlock(*Wait) ? combine::OfBlock : 0) |
                              (Word->isIntegerTy(64) ? combine::IsWide : 0);
       Exchange = callPrimitive(B, Primitive::CpuCombine,
-                               {Variable(Given), Variable(Taken), Wait->getArgOperand(1),
+                               {Variable(Given), Answer, Wait->getArgOperand(1),
                                 B.CreateOr(Wait->getArgOperand(2), Flags)});
     } else {
       Exchange = callPrimitive(
           B, Kind == Primitive::Shuffle ? Primitive::CpuShuffle : Primitive::CpuBallot,
-          {Variable(Given), Variable(Lane), Variable(Taken)});
+          {Variable(Given), Variable(Lane), Answer});
     }
     B.SetInsertPoint(Wait->getParent()->getSingleSuccessor()->begin());
-    Value *Result = B.CreateLoad(Word, Variable(Taken));
-    Varying.addSeed(*Result);
+    Value *Result = B.CreateLoad(Word, Answer);
+    if (!IsTotal)
+      Varying.addSeed(*Result);
     Wait->replaceAllUsesWith(Result);
     std::exchange(Wait, Exchange)->eraseFromParent();
   }
@@ -101,7 +107,7 @@ std::optional<Cuts> splitAtBarriers(Function &Thread, bool MayTakeTurns, bool Ma
              })));
   if (Regions.Warps != WarpOrder::Together && !waitsTogether(Thread, ToWait))
     return std::nullopt;
-  Divergence Varying(ToWait, divergenceSeeds(Thread, Races::Tolerated));
+  Divergence Varying = divergenceInBlock(Thread, ToWait, Races::Tolerated);
   Regions.ThreadsMayLeave =
       Regions.Warps == WarpOrder::InTurns || threadsMayLeave(Thread, ToWait, Varying) ||
       (Regions.Warps == WarpOrder::OneByOne &&

@@ -14,7 +14,10 @@ public:
   /// Emits their addresses, for a block of \p Threads (an i64).
   ThreadArrays(llvm::IRBuilderBase &B, const Cuts &Regions, llvm::Value &Threads, bool MayUseStack);
 
-  llvm::Value *of(llvm::Value *Variable) const { return Arrays.at(Variable).Base; }
+  /// A variable of which the block has one copy stands for itself.
+  llvm::Value *of(llvm::Value *Variable) const {
+    return Arrays.lookup_or(Variable, Array{Variable, 0}).Base;
+  }
   /// Maps each variable to the copy of one thread, given by its numbers in the block and the warp.
   void pickElements(llvm::Value *InBlock, llvm::Value *InWarp, llvm::ValueToValueMapTy &Copy) const;
 

@@ -67,10 +67,12 @@ Divergence::Divergence(const GoalFlow &Flow, ArrayRef<const Value *> Seeds,
                        ArrayRef<const Value *> Common)
     : Flow(Flow), Common(from_range, Common) {
   for (const Value *Seed : Seeds)
-    addSeed(*Seed);
+    if (!this->Common.contains(Seed))
+      addSeed(*Seed);
 }
 
 void Divergence::addSeed(const Value &Seed) {
+  Common.erase(&Seed); // A new value may have the address of one that is gone.
   mark(Seed);
   while (!Pending.empty()) {
     const Value *V = Pending.pop_back_val();

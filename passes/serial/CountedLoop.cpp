@@ -5,6 +5,7 @@
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 using namespace llvm;
@@ -57,6 +58,30 @@ bool isOnlyAHint(const Instruction &I) {
          I.isLifetimeStartOrEnd();
 }
 
+/// The optimiser turns `i < (ok ? n : 0)` into `ok && i < n`, which ScalarEvolution cannot count.
+static const SCEV *countWithFixedParts(Value *Test, bool ExitsIfTrue, const Loop &L,
+                                       ScalarEvolution &Evolution) {
+  using namespace PatternMatch;
+  Value *Fixed = nullptr, *Rest = nullptr;
+  if (ExitsIfTrue ? match(Test, m_LogicalOr(m_Value(Fixed), m_Value(Rest)))
+                  : match(Test, m_LogicalAnd(m_Value(Fixed), m_Value(Rest))))
+    if (!L.isLoopInvariant(Fixed))
+      std::swap(Fixed, Rest);
+  if (!Rest || !L.isLoopInvariant(Fixed))
+    return Evolution.computeExitLimitFromCond(&L, Test, ExitsIfTrue, /*ControlsOnlyExit=*/false)
+        .ExactNotTaken;
+  const SCEV *Count = countWithFixedParts(Rest, ExitsIfTrue, L, Evolution);
+  if (isa<SCEVCouldNotCompute>(Count))
+    return Count;
+  const SCEV *Stays = Evolution.getSCEV(Fixed);
+  Stays = Evolution.getNoopOrSignExtend(ExitsIfTrue ? Evolution.getNotSCEV(Stays) : Stays,
+                                        Count->getType());
+  // Either part may be poison where the one before it ends the loop.
+  return Fixed == cast<User>(Test)->getOperand(0)
+             ? Evolution.getUMinExpr(Stays, Count, /*Sequential=*/true)
+             : Evolution.getUMinExpr(Count, Stays, /*Sequential=*/true);
+}
+
 Expected<CountedLoop> countLoop(const SerialCode &Code, Loop &L, const Loop &Outermost) {
   const SmallVector<Loop::Edge> Exits = normalExitsOf(L);
   if (Exits.size() > 1)
@@ -80,6 +105,10 @@ Expected<CountedLoop> countLoop(const SerialCode &Code, Loop &L, const Loop &Out
   };
   Type *Wide = Type::getInt64Ty(Ahead->getContext());
   const SCEV *Taken = Evolution.getExitCount(&L, Exit->getParent());
+  if (isa<SCEVCouldNotCompute>(Taken) &&
+      Code.Dominators.dominates(Exit->getParent(), L.getLoopLatch()))
+    Taken =
+        countWithFixedParts(Exit->getCondition(), !L.contains(Exit->getSuccessor(0)), L, Evolution);
   if (isa<SCEVCouldNotCompute>(Taken) || Evolution.getTypeSizeInBits(Taken->getType()) > 64)
     return Uncounted();
   CountedLoop Result{&L, Exit, Compute(Evolution.getNoopOrZeroExtend(Taken, Wide)), {}};

@@ -1,6 +1,7 @@
 // Writes random barrier and warp programs that have no race, so that each has one right result.
 //
 //   generate_programs FIRST_SEED COUNT FILE
+#include <array>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
@@ -18,9 +19,11 @@ class Generator {
 public:
   Generator(unsigned Seed, std::ostream &Out) : Seed(Seed), Random(Seed), Out(Out) {}
 
-  bool hasFixedBlock() const { return Seed % 4 == 1; }
-  /// Rows that fill no gang, or that fill one exactly.
-  const char *fixedBlock() const { return Seed % 8 == 1 ? "12, 3, 2" : "16, 4, 2"; }
+  bool hasFixedBlock() const { return Seed % 2 == 1; }
+  /// Rows that fill no gang, that fill one exactly, or that are whole warps.
+  const char *fixedBlock() const {
+    return std::array{"12, 3, 2", "32, 2, 2", "16, 4, 2", "96", "64, 2"}[Seed / 2 % 5];
+  }
   /// The tests check each kernel's path against its name.
   std::string nameAsWritten() const {
     return (warpsMayPart() ? "either" : "loops") + std::to_string(Seed);

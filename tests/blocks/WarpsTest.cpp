@@ -1,6 +1,7 @@
 #include "tests/blocks/Support.h"
 
 #include <array>
+#include <atomic>
 #include <numeric>
 
 namespace {
@@ -195,6 +196,27 @@ TEST(Warps, EachWarpMayLoopADifferentNumberOfTimes) {
   kcc::launch({.grid = 1, .block = 96}, loopPerWarp, Out);
   for (int T = 0; T < 96; ++T)
     EXPECT_EQ(Out[95 - T], T - T % 32 + (T + T / 32 * 100) % 32);
+}
+
+[[kernel]] void awaitLaterWarp(std::span<int> Flag, std::span<int> Out) {
+  kcc::fixed_block<64>();
+  choosePath();
+  const unsigned T = kcc::thread_idx().x;
+  const std::atomic_ref Shared(Flag[0]);
+  int Seen = 0;
+  if (T < 32) {
+    while (kcc::any((Seen = Shared.load()) == 0)) {
+    }
+  } else if (Seen = kcc::shuffle(static_cast<int>(T), 5); T == 32) {
+    Shared.store(Seen);
+  }
+  Out[T] = Seen;
+}
+
+TEST(Warps, OneThatPollsLetsALaterOneRun) {
+  Ints Flag(1), Out(64);
+  kcc::launch({.grid = 1, .block = 64}, awaitLaterWarp, Flag, Out);
+  EXPECT_EQ(Out, Ints(64, 37));
 }
 
 } // namespace

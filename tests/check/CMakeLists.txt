@@ -1,4 +1,5 @@
-set(flags --check --cpu-arch=x86-64)
+# Only a variant with lanes has the copy of a kernel with fewer watches.
+set(flags --check --cpu-arch=x86-64,x86-64-v3)
 
 kcc_add_kernel_program(check_bounds_test SOURCES BoundsTest.cpp FLAGS ${flags}
   LIBRARIES check_unchecked_part)
@@ -15,12 +16,15 @@ set_target_properties(check_unchecked_part PROPERTIES LINKER_LANGUAGE CXX)
 target_link_libraries(check_unchecked_part PUBLIC kcc_runtime)
 
 kcc_add_kernel_program(check_races_test
-  SOURCES IterationsTest.cpp OrderingTest.cpp ThreadsTest.cpp FLAGS ${flags})
+  SOURCES IterationsTest.cpp OrderingTest.cpp PatternsTest.cpp ThreadsTest.cpp FLAGS ${flags})
 foreach(workers 1 3)
   add_test(NAME check_races_test.workers_${workers} COMMAND check_races_test)
   set_tests_properties(check_races_test.workers_${workers} PROPERTIES
     LABELS cpu TIMEOUT 600 ENVIRONMENT "KCC_DEVICE=cpu;KCC_THREADS=${workers}")
 endforeach()
+add_test(NAME check_races_test.all_watches COMMAND check_races_test)
+set_tests_properties(check_races_test.all_watches PROPERTIES
+  LABELS cpu TIMEOUT 600 ENVIRONMENT "KCC_DEVICE=cpu;KCC_CPU_ARCH=x86-64")
 
 # Correct programs raise no alarm.
 foreach(name heat histogram matmul nbody scan)

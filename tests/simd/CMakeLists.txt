@@ -1,4 +1,4 @@
-set(sources LanesTest.cpp MemoryTest.cpp RowsTest.cpp StridesTest.cpp)
+set(sources IndicesTest.cpp LanesTest.cpp MemoryTest.cpp RowsTest.cpp StridesTest.cpp)
 kcc_add_kernel_program(simd_test SOURCES ${sources} FLAGS -O1)
 kcc_test_on_every_device(simd_test)
 # Lanes for every variant and every kernel that may have them, so that any machine runs that code.

@@ -88,6 +88,26 @@ TEST_F(Decisions, SharedMemoryNeedsNoMaskedStore) {
               testing::AllOf(HasSubstr("ymm"), Not(HasSubstr("maskmov"))));
 }
 
+TEST_F(Decisions, AWarpUnderABranchShufflesInRegisters) {
+  writeApp("[[kernel]] void k(std::span<float> cells) {"
+           "  kcc::fixed_block<128>();"
+           "  const int t = kcc::thread_idx().x;"
+           "  float sum = cells[t];"
+           "  if (t < 32)"
+           "    for (int d = 16; d > 0; d /= 2) sum += kcc::shuffle_down(sum, d);"
+           "  kcc::sync_block();"
+           "  cells[t] = sum; }");
+  EXPECT_THAT(output(kcc() + "-O1 -S --cpu-arch=x86-64-v3 app.cpp && cat app.s"),
+              testing::AllOf(HasSubstr("ymm"), Not(HasSubstr("kcc_cpu_shuffle_all")),
+                             Not(HasSubstr("kcc_cpu_next_turn"))));
+}
+
+TEST_F(Decisions, ACheckedLoopGetsLanesOnlyIfItCannotRace) {
+  EXPECT_THAT(compile(Orbit, "--check"), HasSubstr("threads as lanes"));
+  EXPECT_THAT(compile("for (auto i : kcc::grid(n)) out[in[i]] = 1;", "--check"),
+              HasSubstr("not vectorised: --check must watch its accesses"));
+}
+
 TEST_F(Decisions, NeverLeavesScalarCode) {
   const std::string Result = compile(Orbit, "--cpu-simd=never");
   EXPECT_THAT(Result, HasSubstr("not vectorised: SIMD is turned off"));

@@ -153,17 +153,22 @@ template <class Word> struct Arrays {
       HasBefore = true;
     }
     if (OfBlock && !Scans)
-      Fill(0, Warps * Lanes, Before);
+      Results[0] = Before;
   }
 };
 
+/// A reduction of the block has only one result.
 template <class Word>
 [[gnu::always_inline]] void combineAll(void *Values, void *Results, const uint8_t *Present,
                                        uint64_t Threads, void *Op, uint32_t Flags) {
-  Arrays<Word>{static_cast<Word *>(Values), static_cast<Word *>(Results),
-               reinterpret_cast<Word (*)(Word, Word)>(Op), (Flags & combine::Scans) != 0,
-               (Flags & combine::OfBlock) != 0}
+  const bool Scans = Flags & combine::Scans, OfBlock = Flags & combine::OfBlock;
+  alignas(64) Word Scratch[MostThreads];
+  Word *Own = OfBlock && !Scans ? Scratch : static_cast<Word *>(Results);
+  Arrays<Word>{static_cast<Word *>(Values), Own, reinterpret_cast<Word (*)(Word, Word)>(Op), Scans,
+               OfBlock}
       .combine(Present, Threads);
+  if (OfBlock && !Scans)
+    *static_cast<Word *>(Results) = Scratch[0];
 }
 
 } // namespace

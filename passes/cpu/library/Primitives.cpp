@@ -4,6 +4,7 @@
 using namespace kcc::detail;
 
 KCC_PRIMITIVE uint32_t kcc_device_thread_idx(int Axis) { return context().ThreadIdx[Axis]; }
+KCC_PRIMITIVE uint32_t kcc_cpu_warp_start() { return context().ThreadIdx[0] & ~31U; }
 KCC_PRIMITIVE uint32_t kcc_device_block_idx(int Axis) { return context().Block->block_idx[Axis]; }
 KCC_PRIMITIVE uint32_t kcc_device_block_dim(int Axis) { return context().Block->block_dim[Axis]; }
 KCC_PRIMITIVE uint32_t kcc_device_grid_dim(int Axis) { return context().Block->grid_dim[Axis]; }

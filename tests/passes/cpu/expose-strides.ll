@@ -22,7 +22,29 @@ define i64 @thread_fraction(i64 %index) {
   ret i64 %result
 }
 
+; Both arms compute the same index, which is then no merge of two.
+; CHECK-LABEL: define i64 @thread_twins
+; CHECK: join:
+; CHECK-NEXT: %[[SHIFTED:.*]] = lshr i32 %index, 5
+; CHECK-NEXT: zext i32 %[[SHIFTED]] to i64
+; CHECK-NOT: phi
+define i64 @thread_twins(i32 %index, i1 %which) {
+  br i1 %which, label %left, label %right
+left:
+  %a = lshr i32 %index, 5
+  %wide_a = zext i32 %a to i64
+  br label %join
+right:
+  %b = lshr i32 %index, 5
+  %wide_b = zext i32 %b to i64
+  br label %join
+join:
+  %result = phi i64 [ %wide_a, %left ], [ %wide_b, %right ]
+  ret i64 %result
+}
+
 !kcc.program = !{!9}
 !9 = !{!"kernels", !{
   !{!"entry", !"thread_narrowed", !"uses_thread_index", i1 true},
+  !{!"entry", !"thread_twins", !"uses_thread_index", i1 true},
   !{!"entry", !"thread_fraction", !"uses_thread_index", i1 true}}}
