@@ -137,14 +137,15 @@ kcc::sync_block();
             "kcc::sync_block(); kcc::atomic_add(Counter, $t); kcc::sync_block(); U ^= Counter;",
             "if (At.x < $b % 20) Shared[T] ^= $t; kcc::sync_block();",
             "U = kcc::block_reduce($t, Compose());", "$v = kcc::block_scan($t, Compose());",
-            "U = mix(U, $b);"});
+            "U += kcc::block_reduce($t, std::plus{});", "U = mix(U, $b);"});
   }
 
   void warpOperation() {
     expand({"$v += kcc::shuffle($t, $t);", "$v ^= kcc::shuffle_down($t, $b % 9);",
             "$v += kcc::shuffle_up($t, $n);", "$v -= kcc::shuffle_xor($t, $w % 32);",
-            "W ^= kcc::ballot($t % 3 == 0);", "W += kcc::any($t % 31 == 0);",
-            "W = kcc::warp_reduce($t, Compose());", "$v = kcc::warp_scan($t, Compose());",
+            "W += kcc::warp_reduce($t, std::bit_xor{});", "W ^= kcc::ballot($t % 3 == 0);",
+            "W += kcc::any($t % 31 == 0);", "W = kcc::warp_reduce($t, Compose());",
+            "$v = kcc::warp_scan($t, Compose());",
             "Shared[T] = $t; kcc::sync_warp(); $v += Shared[T / 32 * 32]; kcc::sync_warp();"});
   }
 

@@ -3,6 +3,7 @@
 
 #include <kcc/kcc.hpp>
 
+#include <functional>
 #include <span>
 #include <vector>
 

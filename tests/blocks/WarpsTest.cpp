@@ -198,6 +198,43 @@ TEST(Warps, EachWarpMayLoopADifferentNumberOfTimes) {
     EXPECT_EQ(Out[95 - T], T - T % 32 + (T + T / 32 * 100) % 32);
 }
 
+[[kernel]] void shuffleAfterTwoBarriers(std::span<int> Out) {
+  kcc::fixed_block<64>();
+  const int T = static_cast<int>(kcc::thread_idx().x);
+  if (T < 32) {
+    Out[T] = 1;
+    kcc::sync_block();
+  } else {
+    kcc::sync_block();
+    Out[T] = 2;
+  }
+  Out[T] += kcc::shuffle_xor(T, 1);
+}
+
+TEST(Warps, MayWaitForTheBlockAtPlacesOfTheirOwn) {
+  Ints Out(64);
+  kcc::launch({.grid = 1, .block = 64}, shuffleAfterTwoBarriers, Out);
+  for (int T = 0; T < 64; ++T)
+    ASSERT_EQ(Out[T], 1 + T / 32 + (T ^ 1));
+}
+
+[[kernel]] void halveUntilSmall(std::span<int> Cells) {
+  kcc::fixed_block<96>();
+  choosePath();
+  int Own = Cells[kcc::thread_idx().x];
+  while (kcc::block_reduce(Own, std::plus{}) > 500)
+    Own /= 2;
+  Cells[kcc::thread_idx().x] = Own;
+}
+
+TEST(Warps, ABlocksTotalMayEndALoop) {
+  Ints Cells(96);
+  std::iota(Cells.begin(), Cells.end(), 0);
+  kcc::launch({.grid = 1, .block = 96}, halveUntilSmall, Cells);
+  for (int T = 0; T < 96; ++T)
+    ASSERT_EQ(Cells[T], T / 16);
+}
+
 [[kernel]] void awaitLaterWarp(std::span<int> Flag, std::span<int> Out) {
   kcc::fixed_block<64>();
   choosePath();

@@ -34,6 +34,19 @@ TEST(Iterations, ReadOfANeighbour) {
                                 "@in-place by iteration 0"});
 }
 
+[[kernel]] void smooth(ConstInts In, Ints Out) {
+  for (auto I : kcc::grid(1, In.size() - 1))
+    Out[I] = In[I - 1] + In[I + 1]; // @smooth
+}
+TEST(Iterations, OfARangeWithBoundsOfTwoTypes) {
+  expectFound(
+      [](bool Bug) {
+        std::vector<int> One(100), Other(100);
+        smooth(One, Bug ? One : Other);
+      },
+      {"a read at @smooth by iteration 2, and a write at @smooth by iteration 1"});
+}
+
 [[kernel]] void scatter(bool Bug, Ints V) {
   for (const int I : kcc::grid(99999, -1, -3))
     V[Bug && I == 51 ? 90000 : I] = I; // @scatter

@@ -231,4 +231,28 @@ TEST(PerThread, AHintStartsFromItsValueInEachThread) {
   EXPECT_EQ(Out, tabulated(Many, [](int I) { return I / 1000; }));
 }
 
+[[kernel]] void addInside(In X, Ints Out, int Margin, unsigned End, bool Wanted) {
+  for (const auto I : kcc::grid(1, X.size() - 1))
+    Out[I] += 1;
+  for (const auto I : kcc::grid(std::size_t{1}, X.size() - 1))
+    Out[I] += 2;
+  for (const auto I : kcc::grid(Margin, std::ssize(X) - 1))
+    Out[I] += 4;
+  for (const auto I : kcc::grid(1, End - 1))
+    Out[I] += 8;
+  for (unsigned I = 0; Wanted && I < End; ++I)
+    Out[I] += 16;
+}
+
+TEST(Counts, MayBeAChoiceBetweenNoneAndSome) {
+  for (const int Size : {1, 2, 3, Many})
+    for (const bool Wanted : {false, true}) {
+      std::vector<int> Out(Size);
+      addInside(counting(Size), Out, 2, Size, Wanted);
+      EXPECT_EQ(Out, tabulated(Size, [&](int I) {
+                  return (I >= 1 && I < Size - 1 ? 11 + (I >= 2 ? 4 : 0) : 0) + (Wanted ? 16 : 0);
+                }));
+    }
+}
+
 } // namespace

@@ -115,10 +115,11 @@ TEST_F(Decisions, NeverLeavesScalarCode) {
 }
 
 TEST_F(Decisions, ScatteredLoadsStayScalarUnlessForced) {
-  const std::string Sparse = "for (auto i : kcc::grid(n)) {"
-                             "  float sum = 0;"
-                             "  for (int k = in[i]; k < in[i + 1]; ++k) sum += in[in[k]];"
-                             "  out[i] = sum; }";
+  const std::string Sparse =
+      "for (auto i : kcc::grid(n)) {"
+      "  float sum = 0;"
+      "  for (int k = in[i]; k < in[i + 1]; ++k) sum += in[in[in[k]]] * in[in[k] + k];"
+      "  out[i] = sum; }";
   EXPECT_THAT(compile(Sparse), HasSubstr("not vectorised: scattered accesses"));
   EXPECT_THAT(compile(Sparse, "--cpu-simd=always"), HasSubstr("x86-64-v3: vectorised"));
 }
