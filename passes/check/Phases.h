@@ -1,5 +1,4 @@
-// Finds the accesses to shared memory that cannot race, which are most of a tiled kernel's
-// accesses.
+// Finds the accesses to shared memory that cannot race, which are most of those to a tile.
 #pragma once
 
 #include "passes/check/Objects.h"

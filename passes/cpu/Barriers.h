@@ -40,8 +40,7 @@ struct Cuts {
 /// Cuts a kernel into regions that contain no wait. Needs barriers inlined. Leaves no register
 /// live across a cut, and exchanges as calls on per-thread variables.
 /// Fails, with the function's meaning unchanged, unless all threads that wait for the block at once
-/// provably wait at the same place, and those that wait for their warps suit an order that is
-/// allowed.
+/// provably wait at the same place, and the warps suit an order that is allowed.
 std::optional<Cuts> splitAtBarriers(llvm::Function &Thread, bool MayTakeTurns, bool MayRunOneByOne);
 
 /// Runs each region for all threads of the block before the next one starts.

@@ -63,8 +63,8 @@ void putThreadsInside(Function &Thread, BlockPlan &Plan) {
 }
 
 void unrollAndPromote(Function &Thread, BlockPlan &Plan) {
-  // The optimiser might merge two waits that the checker must tell apart. Where it does, it has no
-  // quick copy.
+  // The optimiser might merge two waits that the checker must tell apart. A kernel with such waits
+  // takes the general path, and loses its quick copy.
   if ((Plan.isChecked() && !Plan.Unwatched.any()) ||
       (Plan.Result.Path == BarrierPath::None && Plan.OfLanes == Prospect::None))
     return;

@@ -25,9 +25,8 @@ public:
 
   void retarget(llvm::Module &M);
 
-  /// Needs barriers inlined. Adds a copy of each kernel that waits for the shape that it is likely
-  /// to get, since the code between barriers is short. Adds one of each checked kernel with fewer
-  /// watches.
+  /// Needs barriers inlined. A kernel that waits gets a copy for the shape that it is likely to
+  /// have, since the code between barriers is short. A checked kernel gets one with fewer watches.
   void addQuickCopies(DeviceProgram &Program);
   /// Drops each copy that has taken the general path, or whose kernel has.
   void dropUselessCopies(DeviceProgram &Program);

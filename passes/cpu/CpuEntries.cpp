@@ -55,8 +55,7 @@ static void run(IRBuilder<> &B, Function &Body, const BlockPlan &Kernel) {
                  B.getInt32(Kernel.SharedBytes), B.getInt32(Kernel.CpuRunLength), GangSize});
 }
 
-/// Where there is a grid loop, all blocks of a launch agree, since the copy may deal it
-/// differently.
+/// The copy may deal a grid loop in its own way, so there all blocks of a launch must agree.
 static Value *suits(IRBuilder<> &B, const BlockPlan &Copy, Value &Block) {
   Value *Fits = B.getTrue();
   if (const auto [X, Y, Z] = Copy.FixedBlock; Copy.HasLikelyShape)

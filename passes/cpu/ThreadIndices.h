@@ -5,8 +5,8 @@
 
 namespace kcc::detail {
 
-/// With no more blocks than this along x, an `int` holds the index of any thread. A copy for the
-/// likely shape runs only then.
+/// Up to this many blocks along x, an `int` holds each thread's index. A copy for the likely shape
+/// runs only then.
 constexpr uint32_t blocksWithIntIndices(uint32_t Width) { return (uint32_t{1} << 31) / Width; }
 
 /// Gives the indices and extents their ranges. A signed index is then known not to be negative, and

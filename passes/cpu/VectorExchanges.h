@@ -1,5 +1,4 @@
-// Exchanges as vector code, for whole warps with no thread missing. The values then stay in
-// registers.
+// Exchanges as vector code, for whole warps with no thread missing.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>

@@ -5,8 +5,7 @@
 
 namespace kcc::detail {
 
-/// Needs a block whose rows are whole warps, and the lanes separated. \p ToWait has all waits as
-/// its goals.
+/// Needs rows of whole warps, and the lanes separated. \p ToWait has all waits as its goals.
 Divergence divergenceInWarp(llvm::Function &Thread, const GoalFlow &ToWait, Races Assumption);
 
 /// Whether a loop may look for something that another warp has yet to do.
