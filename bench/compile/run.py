@@ -105,9 +105,9 @@ def write_kernels(count: int, scratch: Path, for_cuda: bool = False) -> Path:
 
 
 def write_program(scratch: Path) -> Path:
-    """The everyday benchmarks and some examples in one file, with all of their host code."""
+    """Half of the everyday benchmarks and some examples in one file, with all of their host code."""
     root = HERE.parent.parent
-    sources = sorted((root / "bench/wide/kernels").glob("*.cpp"))
+    sources = sorted((root / "bench/wide/kernels").glob("*.cpp"))[::2]
     sources += [root / f"examples/{name}.cpp" for name in EXAMPLES]
     includes = {"#include <kcc/kcc.hpp>\n": None}
     parts: list[str] = []

@@ -85,7 +85,10 @@ const bool entered = enter("jpeg_transform", [](workspace &memory) -> job {
     const double angle = (2 * place + 1) * frequency * std::numbers::pi / 16;
     return frequency == 0 ? std::sqrt(0.125) : std::cos(angle) / 2;
   });
-  const auto quantum = memory.input(64, [](int i) -> float { return 9 + 6 * (i / 8 + i % 8); });
+  const auto quantum = memory.input(64, [](int i) {
+    const int frequency = i / 8 + i % 8;
+    return 9.f + 6 * frequency;
+  });
   const auto image = memory.random<std::uint8_t>(64 * down * across, 0, 256);
   const auto levels = memory.result<std::int16_t>(64 * down * across);
   return {[=] { encode(down, across, basis, quantum, image, levels); },
