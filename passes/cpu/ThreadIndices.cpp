@@ -1,8 +1,10 @@
 #include "passes/cpu/ThreadIndices.h"
 
 #include "passes/ir/Primitives.h"
+#include "passes/support/Optimiser.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/InstIterator.h>
@@ -85,6 +87,23 @@ private:
   DenseMap<Value *, Value *> &Starts;
 };
 
+/// Under `if (t < 32)`, LLVM turns `t % 32 == 31` into `t == 31`, which no longer shows that it
+/// depends only on the lane.
+void restoreLaneMasks(Function &Thread) {
+  Optimiser Opt;
+  LazyValueInfo &Ranges = Opt.functionAnalyses().getResult<LazyValueAnalysis>(Thread);
+  SmallVector<Use *> InFirstWarp;
+  for (Instruction &I : instructions(Thread))
+    if (primitiveOf(I) == Primitive::ThreadIdx && match(I.getOperand(0), m_Zero()))
+      for (Use &U : I.uses())
+        if (const auto *Test = dyn_cast<ICmpInst>(U.getUser());
+            Test && Test->isEquality() &&
+            Ranges.getConstantRangeAtUse(U, /*UndefAllowed=*/false).getUnsignedMax().ult(WarpSize))
+          InFirstWarp.push_back(&U);
+  for (Use *U : InFirstWarp)
+    U->set(IRBuilder<>(cast<Instruction>(U->getUser())).CreateAnd(*U, WarpSize - 1));
+}
+
 } // namespace
 
 void boundPositions(Function &Thread, std::array<uint32_t, 3> FixedBlock, bool HasLikelyShape) {
@@ -109,6 +128,7 @@ void boundPositions(Function &Thread, std::array<uint32_t, 3> FixedBlock, bool H
 }
 
 void separateLanes(Function &Thread) {
+  restoreLaneMasks(Thread);
   DenseMap<Value *, Value *> Starts;
   for (BasicBlock *Block : ReversePostOrderTraversal(&Thread))
     for (Instruction &I : make_early_inc_range(*Block)) {
